@@ -1,0 +1,3 @@
+//! The `peers` benchmark.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `placement` benchmark.
+
+fn main() {}

@@ -1,0 +1,10 @@
+//! `inarow book`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`book` is not built yet"))
+}

@@ -1,0 +1,10 @@
+//! `inarow completions`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`completions` is not built yet"))
+}

@@ -1,0 +1,10 @@
+//! `inarow play`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`play` is not built yet"))
+}

@@ -1,0 +1,10 @@
+//! `inarow prove`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`prove` is not built yet"))
+}

@@ -1,0 +1,10 @@
+//! `inarow review`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`review` is not built yet"))
+}

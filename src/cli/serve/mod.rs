@@ -1,0 +1,10 @@
+//! `inarow serve`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`serve` is not built yet"))
+}

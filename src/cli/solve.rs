@@ -1,0 +1,10 @@
+//! `inarow solve`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`solve` is not built yet"))
+}

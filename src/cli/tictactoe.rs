@@ -1,0 +1,10 @@
+//! `inarow tictactoe`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`tictactoe` is not built yet"))
+}

@@ -1,0 +1,10 @@
+//! `inarow verify`.
+
+use crate::common::{Ending, usage};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Ending {
+    Err(usage("`verify` is not built yet"))
+}

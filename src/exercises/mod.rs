@@ -1,0 +1,1 @@
+//! The three exercises that the project grew from.

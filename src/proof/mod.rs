@@ -1,0 +1,1 @@
+//! Proofs of a value, and their checker.

@@ -1,0 +1,33 @@
+//! What the solver needs from the search for one game.
+
+use super::{Outcome, SolveError, control::Control};
+use crate::rules::{Cell, Position};
+
+/// What an engine may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resources {
+    /// At least 1.
+    pub threads: usize,
+    /// Bytes for everything that the engine allocates. At least 1 MiB.
+    pub memory: usize,
+}
+
+/// What an engine proved about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Verdict {
+    /// From the view of the player to move.
+    pub outcome: Outcome,
+    /// A move that reaches the outcome; present unless that is unknown.
+    pub best: Option<Cell>,
+}
+
+impl Verdict {
+    pub const UNKNOWN: Verdict = Verdict { outcome: Outcome::Unknown, best: None };
+}
+
+/// A search for one game, whoever moves first. It keeps what it learns between calls, and takes
+/// memory only as a search needs it.
+pub(crate) trait Engine: Send {
+    /// Solves a position that is not over, or as much of it as `control` allows.
+    fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError>;
+}

@@ -1,0 +1,20 @@
+//! Why the solver gives no answer.
+
+use std::{io, path::PathBuf};
+
+use thiserror::Error;
+
+use crate::rules::Game;
+
+/// Why the solver gives no answer. Running out of time is not an error.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum SolveError {
+    #[error("{game} is past the solver's limit of {limit} {unit}")]
+    TooLarge { game: Game, limit: usize, unit: &'static str },
+    #[error("the system refused {bytes} bytes of memory for the search: {source}")]
+    Memory { bytes: usize, source: io::Error },
+    #[error("checkpoint {}: {source}", .path.display())]
+    Checkpoint { path: PathBuf, source: io::Error },
+}

@@ -1,0 +1,22 @@
+//! The exact solver.
+//!
+//! A [`Solver`] answers a [`Query`] about a [`Position`](crate::Position) with a [`Solution`]. It
+//! has two engines: one for Connect Four, and one for every game in which any free cell may be
+//! played.
+
+pub(crate) mod control;
+mod drop;
+pub(crate) mod engine;
+mod error;
+#[cfg(test)]
+pub(crate) mod minimax;
+pub(crate) mod place;
+mod query;
+mod solution;
+mod solver;
+
+pub use control::Monitor;
+pub use error::SolveError;
+pub use query::Query;
+pub use solution::{Length, Outcome, Solution, Value};
+pub use solver::Solver;

@@ -1,0 +1,60 @@
+//! What to ask the solver.
+
+use std::{path::PathBuf, time::Duration};
+
+use super::Monitor;
+
+/// What to find out about a position. The default is its exact outcome and a best move, however
+/// long that takes.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    pub(super) weak: bool,
+    pub(super) all_moves: bool,
+    pub(super) pv: bool,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) monitor: Monitor,
+    pub(super) checkpoint: Option<PathBuf>,
+}
+
+impl Query {
+    /// The default query.
+    pub fn new() -> Query {
+        Query::default()
+    }
+
+    /// Finds only who wins, not how soon, which is quicker.
+    #[must_use]
+    pub fn weak(self, weak: bool) -> Query {
+        Query { weak, ..self }
+    }
+
+    /// Also finds the outcome of each legal move.
+    #[must_use]
+    pub fn all_moves(self, all_moves: bool) -> Query {
+        Query { all_moves, ..self }
+    }
+
+    /// Also finds one perfect game from the position to its end.
+    #[must_use]
+    pub fn pv(self, pv: bool) -> Query {
+        Query { pv, ..self }
+    }
+
+    /// Stops after this long on each position, and reports what is proved by then.
+    #[must_use]
+    pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Query {
+        Query { time_limit: limit.into(), ..self }
+    }
+
+    /// Lets another thread watch or cancel the search.
+    #[must_use]
+    pub fn monitor(self, monitor: Monitor) -> Query {
+        Query { monitor, ..self }
+    }
+
+    /// Saves the progress of a long search in this file, and resumes from it if it exists.
+    #[must_use]
+    pub fn checkpoint(self, path: impl Into<Option<PathBuf>>) -> Query {
+        Query { checkpoint: path.into(), ..self }
+    }
+}
