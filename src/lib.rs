@@ -8,6 +8,7 @@ pub mod notation;
 pub mod search;
 
 pub mod proof;
+pub mod report;
 
 pub mod exercises;
 pub mod play;
