@@ -11,7 +11,7 @@ mod lines;
 mod player;
 mod position;
 mod reachable;
-mod wins;
+pub(crate) mod wins;
 
 pub use board::Board;
 pub use error::{GameError, MoveError, PositionError};
