@@ -1,44 +1,62 @@
-//! An exhaustive search.
+//! The search for every game in which any free cell may be played.
+//!
+//! It sees a game only as a list of winning sets, and asks one question: can the attacker complete
+//! a line first? `docs/placement-search.md` describes the whole.
+
+pub(crate) mod alias;
+pub(crate) mod cells;
+mod cpu;
+mod dfpn;
+pub(crate) mod expand;
+pub(crate) mod lines;
+mod needs;
+pub(crate) mod node;
+pub(crate) mod oracle;
+mod order;
+mod pairing;
+mod potential;
+mod reduce;
+pub(crate) mod state;
+mod table;
+#[cfg(test)]
+mod tests;
+mod verdict;
+pub(crate) mod zone;
+
+use oracle::Oracle;
 
 use super::{
-    Outcome, SolveError,
-    control::Control,
-    engine::{Engine, Resources, Verdict},
+    SolveError,
+    engine::{Engine, Resources},
 };
-use crate::rules::{Game, Position};
+use crate::rules::Game;
+
+const MOST_CELLS: usize = 512;
+/// Enough for every game but a custom one: Skip Counter on 512 cells with k = 2 has 130,816.
+const MOST_LINES: usize = 1 << 17;
 
 /// Refuses a game past this engine's limits.
 pub(super) fn supports(game: &Game) -> Result<(), SolveError> {
-    let limit = 512;
-    if game.cells() > limit {
-        Err(SolveError::TooLarge { game: game.clone(), limit, unit: "cells" })
+    let too_large = |limit, unit| Err(SolveError::TooLarge { game: game.clone(), limit, unit });
+    if game.cells() > MOST_CELLS {
+        too_large(MOST_CELLS, "cells")
+    } else if game.lines().nth(MOST_LINES).is_some() {
+        too_large(MOST_LINES, "lines")
     } else {
         Ok(())
     }
 }
 
 /// The engine for a supported game.
-pub(super) fn engine(_: &Game, _: Resources) -> Result<Box<dyn Engine>, SolveError> {
-    Ok(Box::new(Exhaustive))
+pub(super) fn engine(game: &Game, resources: Resources) -> Result<Box<dyn Engine>, SolveError> {
+    Ok(match game.cells() {
+        ..=64 => Box::new(Oracle::<1>::new(game, resources)?),
+        65..=256 => Box::new(Oracle::<4>::new(game, resources)?),
+        _ => Box::new(Oracle::<8>::new(game, resources)?),
+    })
 }
 
-struct Exhaustive;
-
-impl Engine for Exhaustive {
-    fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
-        control.count(1);
-        let mut verdicts = Vec::new();
-        for cell in position.moves() {
-            let next = position.after(cell).expect("a legal move");
-            let outcome = match Outcome::of_ended(&next) {
-                Some(outcome) => outcome,
-                None => self.solve(&next, control)?.outcome,
-            };
-            if control.should_stop() {
-                return Ok(Verdict::UNKNOWN);
-            }
-            verdicts.push(Verdict { outcome: outcome.for_previous_mover(), best: Some(cell) });
-        }
-        Ok(verdicts.into_iter().max_by_key(|v| v.outcome.preference()).unwrap_or(Verdict::UNKNOWN))
-    }
+#[inline(always)]
+fn tune(_: usize, value: f32) -> f32 {
+    value
 }

@@ -1,0 +1,80 @@
+//! A game as a list of winning sets, indexed for the search.
+
+use std::{collections::HashSet, iter};
+
+use super::cells::Cells;
+use crate::rules::{Cell, Game};
+
+/// One bit for each of 128 consecutive lines.
+pub(crate) type Block = u128;
+
+/// The lines in a block.
+pub(crate) const BLOCK: usize = Block::BITS as usize;
+
+/// The places of a block's set bits, ascending.
+#[inline(always)]
+pub(crate) fn bits(mut block: Block) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let bit = (block != 0).then(|| block.trailing_zeros() as usize)?;
+        block &= block - 1;
+        Some(bit)
+    })
+}
+
+/// The winning lines of a game. Nothing else in the search knows which game it is.
+pub(crate) struct Lines<const W: usize> {
+    /// The cells of each line.
+    pub cells: Vec<Cells<W>>,
+    /// The length of the longest line.
+    pub longest: usize,
+    /// How many blocks hold one bit for each line.
+    pub blocks: usize,
+    /// The permutations of cells, other than the identity, that map lines to lines.
+    pub symmetries: Vec<Vec<Cell>>,
+    through: Vec<Block>,
+}
+
+impl<const W: usize> Lines<W> {
+    pub fn new(game: &Game) -> Self {
+        let cells: Vec<Cells<W>> = game.lines().map(Cells::from_iter).collect();
+        let longest = cells.iter().map(|line| line.len()).max().unwrap_or(0).max(3);
+        let blocks = cells.len().div_ceil(BLOCK);
+        let mut through = vec![0; game.cells() * blocks];
+        for (index, line) in cells.iter().enumerate() {
+            for cell in line.iter() {
+                through[cell * blocks + index / BLOCK] |= 1 << (index % BLOCK);
+            }
+        }
+        let known: HashSet<&Cells<W>> = cells.iter().collect();
+        let mut symmetries = reflections_and_turns(game.width(), game.height());
+        symmetries.retain(|map| cells.iter().all(|&line| known.contains(&image(line, map))));
+        Lines { cells, longest, blocks, symmetries, through }
+    }
+
+    /// The lines through `cell`, block by block.
+    #[inline(always)]
+    pub fn through(&self, cell: Cell) -> &[Block] {
+        &self.through[cell * self.blocks..][..self.blocks]
+    }
+}
+
+fn image<const W: usize>(cells: Cells<W>, map: &[Cell]) -> Cells<W> {
+    cells.iter().map(|cell| map[cell]).collect()
+}
+
+/// The symmetries of a rectangle, other than the identity.
+fn reflections_and_turns(width: usize, height: usize) -> Vec<Vec<Cell>> {
+    let map = |kind: usize| {
+        let moved = |cell: Cell| {
+            let (column, row) = (cell % width, cell / width);
+            let column = if kind & 1 == 0 { column } else { width - 1 - column };
+            let row = if kind & 2 == 0 { row } else { height - 1 - row };
+            if kind & 4 == 0 { row * width + column } else { column * width + row }
+        };
+        (0..width * height).map(moved).collect::<Vec<_>>()
+    };
+    let mut maps: Vec<_> = (0..if width == height { 8 } else { 4 }).map(map).collect();
+    maps.sort_unstable();
+    maps.dedup();
+    maps.split_off(1)
+}

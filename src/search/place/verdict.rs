@@ -1,0 +1,114 @@
+//! Turns questions about one attacker into a position's value, length and best move.
+
+use super::{
+    node::Answer,
+    oracle::{Inquiry, Oracle},
+    potential,
+    state::{Side, State, Style},
+};
+use crate::{
+    rules::{Cell, Player, Position},
+    search::{
+        Length, Outcome, SolveError,
+        control::Control,
+        engine::{Engine, Verdict},
+    },
+};
+
+impl<const W: usize> Engine for Oracle<W> {
+    fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
+        let (game, mover) = (position.game(), position.to_move());
+        // The second player cannot win an empty board: the first could steal the strategy.
+        let may_win = |&player: &Player| {
+            game.lines_count_for(player) && (player == mover || position.ply() > 0)
+        };
+        let attackers = [mover, mover.other()].into_iter().filter(may_win);
+        let ask = |attacker| State::new(&self.lines, position, attacker);
+        let mut inquiries: Vec<_> =
+            attackers.map(|player| (player, Inquiry::new(ask(player)))).collect();
+        let mut defence = None;
+        let mut index = 0;
+        let (outcome, best) = loop {
+            let (attacker, inquiry) = &mut inquiries[index];
+            self.advance(inquiry, control)?;
+            match inquiry.answer {
+                Some(win) if win.winner == Side::Attacker => {
+                    break self.measure(ask(*attacker), win, control)?;
+                }
+                Some(held) => {
+                    defence = if *attacker == mover { defence } else { held.best };
+                    inquiries.remove(index);
+                }
+                None if control.should_stop() => return Ok(Verdict::UNKNOWN),
+                None => index += 1,
+            }
+            if inquiries.is_empty() {
+                break (without_line(position), defence);
+            }
+            index %= inquiries.len();
+        };
+        let best = best.map(Cell::from).or_else(|| self.natural_move(position));
+        Ok(Verdict { outcome, best })
+    }
+}
+
+impl<const W: usize> Oracle<W> {
+    /// The outcome and best move of a state that the attacker wins, as exact as `control` allows.
+    fn measure(
+        &self,
+        state: State<W>,
+        mut win: Answer<W>,
+        control: &Control,
+    ) -> Result<(Outcome, Option<u16>), SolveError> {
+        let outcome = |length| match state.mover {
+            Side::Attacker => Outcome::Win(length),
+            Side::Defender => Outcome::Loss(length),
+        };
+        let plies =
+            |moves: u16| 2 * usize::from(moves) - usize::from(state.mover == Side::Attacker);
+        if control.is_weak() {
+            return Ok((outcome(Length::Unmeasured), win.best));
+        }
+        let within = |moves, style| {
+            let state = State { style, ..state.clone() }.within(moves);
+            self.settle(state, control).map(|inquiry| inquiry.answer)
+        };
+        // Threats shorten the win cheaply, in case there is no time to find the shortest.
+        while let Some(shorter) = within(win.length - 1, Style::Threes)?
+            && shorter.winner == Side::Attacker
+        {
+            win = shorter;
+        }
+        let mut slowest_loss = None;
+        for moves in 1..win.length {
+            match within(moves, Style::Any)? {
+                None => return Ok((outcome(Length::AtMost(plies(win.length))), win.best)),
+                Some(shortest) if shortest.winner == Side::Attacker => {
+                    win = shortest;
+                    break;
+                }
+                Some(held) => slowest_loss = held.best.filter(|_| state.mover == Side::Defender),
+            }
+        }
+        Ok((outcome(Length::Exact(plies(win.length))), slowest_loss.or(win.best)))
+    }
+
+    /// A sensible move, for when all are equally good.
+    fn natural_move(&self, position: &Position) -> Option<Cell> {
+        let state = State::new(&self.lines, position, position.to_move());
+        position.moves().max_by_key(|&cell| {
+            let shares = state.needs.iter().map(|n| potential::share(n, self.lines.through(cell)));
+            shares.sum::<u64>()
+        })
+    }
+}
+
+/// The mover's outcome if nobody completes a line.
+fn without_line(position: &Position) -> Outcome {
+    let game = position.game();
+    match (game.is_maker_breaker(), position.to_move() == game.first()) {
+        (false, _) => Outcome::Draw,
+        (true, true) => Outcome::Loss(Length::Unmeasured),
+        (true, false) => Outcome::Win(Length::Unmeasured),
+    }
+}
