@@ -1,0 +1,178 @@
+//! Groups of arguments that several subcommands take.
+
+use std::{
+    fs::File,
+    io::Read,
+    num::NonZero,
+    path::{Path, PathBuf},
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context, ensure};
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use encoding_rs_io::DecodeReaderBytes;
+use inarow::{
+    Game, Kind, Player, Query, Solver,
+    notation::{self, Setup, Size},
+};
+
+use super::usage;
+
+/// The most bytes that a `--lines` file may have.
+const MAX_LINES_FILE: usize = 16 << 20;
+/// What the process needs beside the search: its code, and the input and output in hand.
+const PROCESS_RESERVE: usize = 6 << 20;
+/// The part of its stack that a search thread touches.
+const THREAD_RESERVE: usize = 256 << 10;
+
+/// Who an answer is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// One object a line
+    Json,
+}
+
+/// Which game is played.
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// The game
+    #[arg(value_name = "GAME", value_parser = KindParser)]
+    kind: Kind,
+    /// The board: WIDTHxHEIGHT, or N cells for skip and custom
+    #[arg(long, value_parser = notation::parse_size, help_heading = "Game")]
+    size: Option<Size>,
+    /// How many markers make a line
+    #[arg(short, help_heading = "Game")]
+    k: Option<usize>,
+    /// Who moves first [default: O in tictactoe, otherwise X]
+    #[arg(long, value_name = "X|O", value_parser = notation::parse_player, help_heading = "Game")]
+    first: Option<Player>,
+    /// Count only the first player's lines; the second player wins a full board
+    #[arg(long, help_heading = "Game")]
+    maker_breaker: bool,
+    /// The winning lines of a custom game: one a row, as cell numbers from 0
+    #[arg(long, value_name = "FILE", help_heading = "Game")]
+    lines: Option<PathBuf>,
+}
+
+impl GameArgs {
+    /// The game as described, with settings that go together.
+    pub fn setup(&self) -> anyhow::Result<Setup> {
+        let read = |path: &Path| read_lines(path).with_context(|| path.display().to_string());
+        let setup = Setup::new(self.kind)
+            .with_size(self.size)
+            .with_k(self.k)
+            .with_first(self.first)
+            .with_maker_breaker(self.maker_breaker)
+            .with_lines(self.lines.as_deref().map(read).transpose()?);
+        setup.validate()?;
+        Ok(setup)
+    }
+}
+
+fn read_lines(path: &Path) -> anyhow::Result<Vec<Vec<usize>>> {
+    let mut bytes = Vec::new();
+    let decoder = DecodeReaderBytes::new(File::open(path)?);
+    decoder.take(MAX_LINES_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    let limit = MAX_LINES_FILE >> 20;
+    ensure!(bytes.len() <= MAX_LINES_FILE, usage(format!("it is past the limit of {limit} MiB")));
+    Ok(notation::parse_lines(&String::from_utf8_lossy(&bytes))?)
+}
+
+/// Reads a game's name as the library does, and offers the names to help and completions.
+#[derive(Clone)]
+struct KindParser;
+
+impl TypedValueParser for KindParser {
+    type Value = Kind;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<Kind, clap::Error> {
+        let parser = StringValueParser::new().try_map(|name| notation::parse_kind(&name));
+        parser.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Kind::ALL.iter().map(|kind| PossibleValue::new(kind.name()))))
+    }
+}
+
+/// What a search may use.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArgs {
+    /// Threads to search with [default: every core]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    pub threads: Option<usize>,
+    /// The most memory that the process may use, such as 256M or 4G [default: 512M]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    pub memory: Option<usize>,
+    /// Search every position, with no opening book
+    #[arg(long)]
+    pub no_book: bool,
+    /// Use this opening book, made by `inarow book`
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
+    pub book: Option<PathBuf>,
+    /// Stop the search of each position after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub time_limit: Option<Duration>,
+}
+
+impl SearchArgs {
+    /// The solver. If the `game` is known, one past the solver's limits is refused, and so is a
+    /// book of another game.
+    pub fn solver(&self, game: Option<&Game>) -> anyhow::Result<Solver> {
+        game.map(Solver::supports).transpose()?;
+        let memory = self.memory.unwrap_or(Solver::DEFAULT_MEMORY);
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        // Unasked, threads take no more than a quarter of the memory.
+        let threads =
+            self.threads.unwrap_or_else(|| cores().min(memory / 4 / THREAD_RESERVE)).max(1);
+        let reserve = PROCESS_RESERVE + threads * THREAD_RESERVE;
+        let least = reserve + Solver::MIN_MEMORY;
+        if memory < least {
+            let least = least.div_ceil(1 << 20);
+            return Err(usage(format!(
+                "--memory bounds the whole process, which needs at least {least}M, not {memory} bytes"
+            )));
+        }
+        let solver = Solver::new().with_threads(threads).with_memory(memory - reserve);
+        Ok(if self.no_book { solver.without_book() } else { solver })
+    }
+
+    /// A query with the time limit.
+    pub fn query(&self) -> Query {
+        Query::new().time_limit(self.time_limit)
+    }
+}
+
+/// Reads a number of threads.
+pub fn parse_threads(text: &str) -> Result<usize, String> {
+    let threads = text.parse().ok().filter(|n| (1..=Solver::MAX_THREADS).contains(n));
+    threads.ok_or_else(|| format!("give a whole number from 1 to {}", Solver::MAX_THREADS))
+}
+
+/// Reads a number of bytes, where K, M and G are powers of 1024.
+pub fn parse_memory(text: &str) -> Result<usize, String> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    let bytes = bytes.map_err(|error| format!("{error}; give a size such as 256M or 4G"))?;
+    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
+}
+
+/// Reads a time in seconds.
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    match text.strip_suffix('s').unwrap_or(text).parse::<f64>() {
+        Ok(seconds) if seconds >= 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
+        _ => Err("give a number of seconds from 0, such as 10 or 0.5".into()),
+    }
+}

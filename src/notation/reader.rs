@@ -1,0 +1,128 @@
+//! Files of positions, a line at a time.
+
+use super::{NotationError, Setup, Unchecked, excerpt, uci};
+use crate::rules::{Kind, Player};
+
+/// What each line of a file holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LineFormat {
+    /// One position, in any form.
+    #[default]
+    Lines,
+    /// Connect Four moves, then an optional score, as in Pascal Pons's test sets.
+    Pons,
+    /// A row of the UCI tic-tac-toe or connect-4 set.
+    Uci,
+}
+
+/// A line that should hold a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry<'a> {
+    /// The position as it was written, less any score and the space around it.
+    pub text: &'a str,
+    /// What it says, or why it is refused.
+    pub board: Result<Unchecked, NotationError>,
+}
+
+/// Reads the lines of one file, in order.
+///
+/// ```
+/// use inarow::{Kind, notation::{LineFormat, Reader, Setup}};
+///
+/// let mut reader = Reader::new(Setup::new(Kind::Connect4), LineFormat::Pons)?;
+/// assert!(reader.read("# a comment").is_none());
+/// let entry = reader.read("4453 -2").unwrap();
+/// assert_eq!((entry.text, entry.board?.into_position()?.ply()), ("4453", 4));
+/// # Ok::<(), inarow::notation::NotationError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Reader {
+    setup: Setup,
+    format: LineFormat,
+    header_may_follow: bool,
+}
+
+impl Reader {
+    /// A reader for `setup`'s game, if the format suits it.
+    pub fn new(setup: Setup, format: LineFormat) -> Result<Reader, NotationError> {
+        setup.validate()?;
+        let conflict = |message| Err(NotationError::Conflict(message));
+        let setup = match format {
+            LineFormat::Pons if setup.kind() != Kind::Connect4 => {
+                return conflict("--from pons is only for connect4");
+            }
+            LineFormat::Uci if !setup.kind().is_grid() => {
+                return conflict("--from uci is only for games on a grid");
+            }
+            LineFormat::Uci if setup.first() == Some(Player::O) => {
+                return conflict("X moved first in the UCI sets, which contradicts --first O");
+            }
+            LineFormat::Uci => setup.with_first(Player::X),
+            LineFormat::Lines | LineFormat::Pons => setup,
+        };
+        Ok(Reader { setup, format, header_may_follow: true })
+    }
+
+    /// The game that the lines are read as, with whatever the format settles.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Reads the next line. A blank line, a comment and a header hold no position.
+    pub fn read<'a>(&mut self, line: &'a str) -> Option<Entry<'a>> {
+        let text = line.trim();
+        if text.is_empty() || text.starts_with('#') {
+            return None;
+        }
+        match self.format {
+            LineFormat::Lines => self.read_position(text),
+            LineFormat::Pons => self.read_pons(line),
+            LineFormat::Uci => self.read_uci(text),
+        }
+    }
+
+    fn read_position<'a>(&self, text: &'a str) -> Option<Entry<'a>> {
+        // A spreadsheet quotes a field that has commas.
+        let text = text.strip_prefix('"').and_then(|t| t.strip_suffix('"')).unwrap_or(text);
+        let is_empty_row = text.bytes().all(|byte| matches!(byte, b',' | b';'));
+        (!is_empty_row).then(|| Entry { text, board: self.setup.read(text) })
+    }
+
+    fn read_pons<'a>(&self, line: &'a str) -> Option<Entry<'a>> {
+        let is_score = |text: &str| text.parse::<i8>().is_ok();
+        let (text, score) = match line.trim_end().strip_prefix(' ') {
+            // The empty board has no moves before the space. No score there has two digits.
+            Some(score) if is_score(score) && score.trim_start_matches('-').len() == 1 => ("", ""),
+            _ => line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), "")),
+        };
+        let score = score.trim_start();
+        if !score.is_empty() && !is_score(score) {
+            let board = Err(NotationError::BadScore { found: excerpt(score).into() });
+            return Some(Entry { text: line.trim(), board });
+        }
+        let board = match text.bytes().all(|byte| byte.is_ascii_digit()) {
+            true => self.setup.play(text, |_| {}),
+            // `4453,2` could be a row of a table, so it must not be read as moves.
+            false if self.setup.game().is_ok_and(|game| game.width() > 9) => self.setup.read(text),
+            false if text.eq_ignore_ascii_case("start") => self.setup.read(text),
+            false => Err(NotationError::NotRunTogether { found: excerpt(text).into() }),
+        };
+        Some(Entry { text, board })
+    }
+
+    fn read_uci<'a>(&mut self, text: &'a str) -> Option<Entry<'a>> {
+        let game = self.setup.game().expect("a grid game that was validated");
+        if uci::is_empty(text) {
+            return None;
+        }
+        if self.header_may_follow && uci::is_header(&game, text) {
+            self.header_may_follow = false;
+            return None;
+        }
+        let board = uci::parse_row(&game, text).and_then(|rows| self.setup.place(rows));
+        self.header_may_follow &= board.is_err();
+        Some(Entry { text, board })
+    }
+}

@@ -1,0 +1,40 @@
+//! Scores as Pascal Pons's Connect Four solver gives them.
+
+use crate::{
+    rules::{Cell, Position},
+    search::{Length, Outcome},
+};
+
+/// The score of a column that cannot be played.
+pub const PONS_FULL_COLUMN: i32 = -1000;
+
+/// The score of an `outcome` for the player to move in `position`, if enough is proved to give it.
+///
+/// A win that ends on move m of the whole game scores 1 + (cells − m) / 2, and a loss the negative.
+/// A draw is 0. A win or loss whose length was not measured is 1 or −1.
+pub fn pons_score(position: &Position, outcome: Outcome) -> Option<i32> {
+    let size = |length| match length {
+        Length::Exact(plies) => {
+            let left = position.game().cells().checked_sub(position.ply() + plies)?;
+            Some(1 + (left / 2) as i32)
+        }
+        Length::AtMost(_) => None,
+        Length::Unmeasured => Some(1),
+    };
+    match outcome {
+        Outcome::Win(length) => size(length),
+        Outcome::Loss(length) => size(length).map(|size| -size),
+        Outcome::Draw => Some(0),
+        Outcome::Unknown => None,
+    }
+}
+
+/// One score for each column, from the outcomes of the legal `moves`, if all are proved.
+pub fn pons_scores(position: &Position, moves: &[(Cell, Outcome)]) -> Option<Vec<i32>> {
+    let width = position.game().width();
+    let mut scores = vec![PONS_FULL_COLUMN; width];
+    for &(cell, outcome) in moves {
+        scores[cell % width] = pons_score(position, outcome)?;
+    }
+    Some(scores)
+}
