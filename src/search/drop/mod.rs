@@ -1,44 +1,82 @@
-//! An exhaustive search.
+//! The Connect Four engine: alpha-beta on bitboards, for any size and any k.
 
-use super::{
-    Outcome, SolveError,
-    control::Control,
-    engine::{Engine, Resources, Verdict},
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod bits;
+mod children;
+mod follow_up;
+mod key;
+mod node;
+mod order;
+mod patterns;
+mod root;
+mod score;
+mod search;
+mod shape;
+mod table;
+mod team;
+#[cfg(test)]
+mod tests;
+
+use ethnum::U256;
+
+use self::{
+    bits::Lanes,
+    order::{ByThreats, Order},
+    root::Root,
+    shape::{AnySize, Shape, Standard, is_ordinary_four},
 };
-use crate::rules::{Game, Position};
+use super::{
+    SolveError,
+    engine::{Engine, Resources},
+};
+use crate::rules::Game;
 
-/// Refuses a game past this engine's limits.
+/// With a spare bit for each column, any board of this many cells fits in 256 bits.
+const MAX_CELLS: usize = 128;
+
+/// Refuses a game past this engine's limit.
 pub(super) fn supports(game: &Game) -> Result<(), SolveError> {
-    let limit = 128;
-    if game.cells() > limit {
-        Err(SolveError::TooLarge { game: game.clone(), limit, unit: "cells" })
-    } else {
-        Ok(())
+    if game.cells() > MAX_CELLS {
+        return Err(SolveError::TooLarge { game: game.clone(), limit: MAX_CELLS, unit: "cells" });
     }
+    Ok(())
 }
 
-/// The engine for a supported game.
-pub(super) fn engine(_: &Game, _: Resources) -> Result<Box<dyn Engine>, SolveError> {
-    Ok(Box::new(Exhaustive))
-}
+type Made = Result<Box<dyn Engine>, SolveError>;
 
-struct Exhaustive;
-
-impl Engine for Exhaustive {
-    fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
-        control.count(1);
-        let mut verdicts = Vec::new();
-        for cell in position.moves() {
-            let next = position.after(cell).expect("a legal move");
-            let outcome = match Outcome::of_ended(&next) {
-                Some(outcome) => outcome,
-                None => self.solve(&next, control)?.outcome,
-            };
-            if control.should_stop() {
-                return Ok(Verdict::UNKNOWN);
-            }
-            verdicts.push(Verdict { outcome: outcome.for_previous_mover(), best: Some(cell) });
+/// The fastest engine for a supported game on this processor.
+pub(super) fn engine(game: &Game, resources: Resources) -> Made {
+    match (game.width() * (game.height() + 1), is_ordinary_four(game)) {
+        _ if Standard::is(game) => one_word(Standard, ByThreats, resources),
+        (..=64, true) => one_word(AnySize::<u64, true>::of(game), ByThreats, resources),
+        (..=64, false) => one_word(AnySize::<u64, false>::of(game), ByThreats, resources),
+        (..=128, true) => {
+            boxed::<_, u128, _>(AnySize::<u128, true>::of(game), ByThreats, resources)
         }
-        Ok(verdicts.into_iter().max_by_key(|v| v.outcome.preference()).unwrap_or(Verdict::UNKNOWN))
+        (..=128, false) => {
+            boxed::<_, u128, _>(AnySize::<u128, false>::of(game), ByThreats, resources)
+        }
+        _ => boxed::<_, U256, _>(AnySize::<U256, false>::of(game), ByThreats, resources),
     }
+}
+
+fn one_word<S: Shape<Bits = u64>>(
+    shape: S,
+    order: impl Order<S> + Send + 'static,
+    resources: Resources,
+) -> Made {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_available() {
+        return boxed::<_, avx2::Avx2, _>(shape, order, resources);
+    }
+    boxed::<_, u64, _>(shape, order, resources)
+}
+
+fn boxed<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S> + Send + 'static>(
+    shape: S,
+    order: O,
+    resources: Resources,
+) -> Made {
+    Ok(Box::new(Root::<S, L, O>::new(shape, order, resources)?))
 }

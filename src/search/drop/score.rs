@@ -1,0 +1,38 @@
+//! Scores: one number that orders outcomes, and does not change along a perfect game.
+//!
+//! A win scores one more than the number of whole turns left on the board when it ends, a loss the
+//! negative, and a game with no line 0. This is the scale of Pascal Pons's solver.
+
+use std::cmp::Ordering;
+
+use crate::{
+    rules::Position,
+    search::{Length, Outcome},
+};
+
+pub type Score = i32;
+
+/// The score of winning `plies` from now with `empty` cells free; 0 if the board fills first.
+#[inline(always)]
+pub fn win_in(plies: u32, empty: u32) -> Score {
+    ((empty + 2).saturating_sub(plies) / 2) as Score
+}
+
+/// What a score from `low` to `high` proves about `position`.
+pub fn outcome(position: &Position, low: Score, high: Score) -> Outcome {
+    let game = position.game();
+    let empty = game.cells() - position.ply();
+    let length = |score: Score, parity: usize| {
+        let latest = empty + 2 - 2 * score.unsigned_abs() as usize;
+        let plies = latest - usize::from(latest % 2 != parity);
+        if low == high { Length::Exact(plies) } else { Length::AtMost(plies) }
+    };
+    match (low.cmp(&0), high.cmp(&0)) {
+        (Ordering::Greater, _) => Outcome::Win(length(low, 1)),
+        (_, Ordering::Less) => Outcome::Loss(length(high, 0)),
+        _ if low != high => Outcome::Unknown,
+        _ if !game.is_maker_breaker() => Outcome::Draw,
+        _ if position.to_move() == game.first() => Outcome::Loss(Length::Unmeasured),
+        _ => Outcome::Win(Length::Unmeasured),
+    }
+}

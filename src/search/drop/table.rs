@@ -1,0 +1,215 @@
+//! The transposition table: proved bounds on scores, shared by all threads without locks.
+//!
+//! An entry always identifies its key exactly. Where it can, it does so in one atomic word: the
+//! hash is a bijection, the bucket gives its top bits, and the word holds the rest. Otherwise the
+//! whole key follows in further words, and the same bits of the first word are a sequence number
+//! that exposes a torn read.
+
+use std::{
+    io, slice,
+    sync::atomic::{
+        AtomicU64,
+        Ordering::{Acquire, Relaxed, Release},
+        fence,
+    },
+};
+
+use memmap2::{MmapMut, MmapRaw};
+
+use super::{bits::Bits, score::Score};
+
+/// An entry's first word holds, from the bottom: 8 bits for each bound, 5 for the work, the tag.
+const TAG_SHIFT: u32 = 21;
+const TAG_BITS: u32 = 64 - TAG_SHIFT;
+/// A bucket's first entry keeps the costlier subtree, and its second the most recent other one.
+const WAYS: usize = 2;
+/// Odd, so that multiplying by it is a bijection on the integers of any width.
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// What is proved about the score for the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub low: Score,
+    pub high: Score,
+}
+
+impl Bounds {
+    /// No knowledge. It packs to zero, so a blank entry claims nothing.
+    pub const NONE: Bounds = Bounds { low: -127, high: 127 };
+
+    /// What a search for `target` proves by returning `score`.
+    #[inline(always)]
+    pub fn from_search(score: Score, target: Score) -> Bounds {
+        if score >= target {
+            Bounds { low: score, ..Bounds::NONE }
+        } else {
+            Bounds { high: score, ..Bounds::NONE }
+        }
+    }
+
+    /// The result of a search for `target`, if these bounds decide it.
+    #[inline(always)]
+    pub fn decide(self, target: Score) -> Option<Score> {
+        if self.low >= target { Some(self.low) } else { (self.high < target).then_some(self.high) }
+    }
+
+    /// Both pieces of knowledge together.
+    #[inline(always)]
+    pub fn and(self, other: Bounds) -> Bounds {
+        Bounds { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    #[inline(always)]
+    fn unpack(word: u64) -> Bounds {
+        Bounds { low: Score::from(word as u8) - 127, high: 127 - Score::from((word >> 8) as u8) }
+    }
+
+    #[inline(always)]
+    fn pack(self, work: u64) -> u64 {
+        (self.low + 127) as u64 | ((127 - self.high) as u64) << 8 | work << 16
+    }
+}
+
+/// Mixes a key. For a key of one word, any number of low bits are a bijection of the same bits.
+#[inline(always)]
+pub fn hash<B: Bits>(key: B) -> u64 {
+    (0..B::WORDS).fold(0, |hash, i| (hash.rotate_left(29) ^ key.word(i)).wrapping_mul(MULTIPLIER))
+}
+
+#[inline(always)]
+fn work_of(word: u64) -> u64 {
+    word >> 16 & 31
+}
+
+/// A table that uses the front of its memory, so that a small search touches little.
+pub struct Table {
+    memory: MmapRaw,
+    key_bits: u32,
+    buckets: usize,
+    /// The words of an entry.
+    entry: usize,
+}
+
+impl Table {
+    /// Reserves `bytes` for keys of `key_bits`. Call [`reset`](Table::reset) before use.
+    pub fn new(bytes: usize, key_bits: u32) -> io::Result<Table> {
+        let memory = MmapMut::map_anon(bytes)?;
+        // Huge pages spare a page-table walk on most probes. The table works without them.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Table { memory: memory.into(), key_bits, buckets: 0, entry: 1 })
+    }
+
+    /// Forgets everything, and from now on uses `bytes`, or all that is reserved if that is less.
+    pub fn reset<B: Bits>(&mut self, bytes: usize) {
+        self.words()[..self.bytes() / 8].iter().for_each(|word| word.store(0, Relaxed));
+        let words = bytes.min(self.memory.len()) / 8;
+        let packs = B::WORDS == 1 && (words / WAYS) >> self.key_bits.saturating_sub(TAG_BITS) > 0;
+        self.entry = if packs { 1 } else { 1 + B::WORDS };
+        self.buckets = words / (WAYS * self.entry);
+    }
+
+    /// The bytes in use.
+    pub fn bytes(&self) -> usize {
+        self.buckets * WAYS * self.entry * 8
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[AtomicU64] {
+        // SAFETY: the mapping is page-aligned, zeroed and writable, lives as long as `self`, and
+        // is reached only through these atomics.
+        unsafe { slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.memory.len() / 8) }
+    }
+
+    /// The index of the first word of `key`'s bucket, and its tag in place.
+    ///
+    /// The hashes that share a bucket are consecutive, and no more than there are tags.
+    #[inline(always)]
+    fn locate<B: Bits>(&self, key: B) -> (usize, u64) {
+        let hash = hash(key);
+        let aligned = hash << 64u32.saturating_sub(self.key_bits);
+        let bucket = ((u128::from(aligned) * self.buckets as u128) >> 64) as usize;
+        (bucket * WAYS * self.entry, hash << TAG_SHIFT)
+    }
+
+    /// Starts loading `key`'s bucket into the cache.
+    #[inline(always)]
+    pub fn prefetch<B: Bits>(&self, key: B) {
+        let address = self.words().as_ptr().wrapping_add(self.locate(key).0);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch reads nothing, and every x86-64 processor has the instruction.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+        }
+        let _ = address;
+    }
+
+    /// What is known about `key`.
+    #[inline(always)]
+    pub fn get<B: Bits>(&self, key: B) -> Bounds {
+        let (at, tag) = self.locate(key);
+        if self.entry > 1 {
+            return self.get_wide(at, key);
+        }
+        let bucket = &self.words()[at..at + WAYS];
+        let (first, second) = (bucket[0].load(Relaxed), bucket[1].load(Relaxed));
+        let or = |word: u64, other| {
+            std::hint::select_unpredictable((word ^ tag) >> TAG_SHIFT == 0, word, other)
+        };
+        Bounds::unpack(or(first, or(second, 0)))
+    }
+
+    /// Adds `bounds`, which took `nodes` to prove, to what is known about `key`.
+    #[inline(always)]
+    pub fn put<B: Bits>(&self, key: B, bounds: Bounds, nodes: u64) {
+        let (at, tag) = self.locate(key);
+        let work = u64::from(64 - nodes.leading_zeros()).min(31);
+        if self.entry > 1 {
+            return self.put_wide(at, key, bounds, work);
+        }
+        let bucket = &self.words()[at..at + WAYS];
+        let (first, second) = (bucket[0].load(Relaxed), bucket[1].load(Relaxed));
+        let merged = |old| tag | bounds.and(Bounds::unpack(old)).pack(work.max(work_of(old)));
+        if (first ^ tag) >> TAG_SHIFT == 0 {
+            return bucket[0].store(merged(first), Relaxed);
+        }
+        let new = merged(if (second ^ tag) >> TAG_SHIFT == 0 { second } else { 0 });
+        let promote = work_of(new) >= work_of(first);
+        bucket[0].store(if promote { new } else { first }, Relaxed);
+        bucket[1].store(if promote { first } else { new }, Relaxed);
+    }
+
+    /// The first word of the wide entry at `at`, if the entry is whole and holds `key`.
+    #[inline(always)]
+    fn read_wide<B: Bits>(&self, at: usize, key: B) -> Option<u64> {
+        let entry = &self.words()[at..=at + B::WORDS];
+        let head = entry[0].load(Acquire);
+        let matches = (0..B::WORDS).all(|i| entry[1 + i].load(Relaxed) == key.word(i));
+        fence(Acquire);
+        (matches && head >> TAG_SHIFT & 1 == 0 && entry[0].load(Relaxed) == head).then_some(head)
+    }
+
+    fn get_wide<B: Bits>(&self, at: usize, key: B) -> Bounds {
+        let found = self.read_wide(at, key).or_else(|| self.read_wide(at + self.entry, key));
+        found.map_or(Bounds::NONE, Bounds::unpack)
+    }
+
+    fn put_wide<B: Bits>(&self, at: usize, key: B, bounds: Bounds, work: u64) {
+        let ways = [at, at + self.entry];
+        let found = ways.into_iter().find_map(|at| Some((at, self.read_wide(at, key)?)));
+        let cheaper = work < work_of(self.words()[at].load(Relaxed));
+        let (at, old) = found.unwrap_or((ways[usize::from(cheaper)], 0));
+        let entry = &self.words()[at..=at + B::WORDS];
+        // An odd sequence number claims the entry. A thread that loses the race drops its result.
+        let head = entry[0].load(Relaxed) & !(1 << TAG_SHIFT);
+        if entry[0].compare_exchange(head, head | 1 << TAG_SHIFT, Acquire, Relaxed).is_ok() {
+            fence(Release);
+            (0..B::WORDS).for_each(|i| entry[1 + i].store(key.word(i), Relaxed));
+            let sequence = ((head >> TAG_SHIFT) + 2) << TAG_SHIFT;
+            entry[0].store(
+                sequence | bounds.and(Bounds::unpack(old)).pack(work.max(work_of(old))),
+                Release,
+            );
+        }
+    }
+}

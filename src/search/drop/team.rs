@@ -1,0 +1,81 @@
+//! How threads that search the same tree stay out of each other's way.
+//!
+//! All start from the root and share the table. Each announces the nodes that it is in, so that
+//! the others turn to their siblings first (Weill's ABDADA), and abandons a node as soon as the
+//! table shows that another has decided it. Announcements affect only the order of moves.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use super::{bits::Bits, score::Score, search::Interrupt, table::Table};
+
+/// Nodes with fewer empty cells are too quick to be worth announcing.
+pub const SHARED_EMPTY: u32 = 20;
+const SLOT_BITS: u32 = 13;
+
+/// The state that the threads of one search share.
+pub struct Team {
+    /// By hash of the key, how many threads are in a node.
+    present: Box<[AtomicU32]>,
+    finished: AtomicBool,
+}
+
+impl Team {
+    pub fn new() -> Team {
+        Team {
+            present: (0..1 << SLOT_BITS).map(|_| AtomicU32::new(0)).collect(),
+            finished: AtomicBool::new(false),
+        }
+    }
+
+    pub fn member<B>(&self) -> Member<'_, B> {
+        Member { team: self, path: Vec::new() }
+    }
+
+    /// Tells every member to stop.
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    fn slot<B: Bits>(&self, key: B) -> &AtomicU32 {
+        &self.present[(super::table::hash(key) >> (64 - SLOT_BITS)) as usize]
+    }
+}
+
+/// One thread's part in a team.
+pub struct Member<'a, B> {
+    team: &'a Team,
+    /// The key, ply and target of each announced node that the thread is in.
+    path: Vec<(B, u32, Score)>,
+}
+
+impl<B: Bits> Member<'_, B> {
+    /// Whether some thread seems to be searching the node with this key.
+    #[inline(always)]
+    pub fn is_taken(&self, key: B) -> bool {
+        self.team.slot(key).load(Relaxed) > 0
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, key: B, ply: u32, target: Score) {
+        self.team.slot(key).fetch_add(1, Relaxed);
+        self.path.push((key, ply, target));
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        if let Some((key, ..)) = self.path.pop() {
+            self.team.slot(key).fetch_sub(1, Relaxed);
+        }
+    }
+
+    /// Interrupts work that the other threads have made pointless.
+    pub fn check(&self, table: &Table) -> Result<(), Interrupt> {
+        if self.team.finished.load(Relaxed) {
+            return Err(Interrupt::Stop);
+        }
+        let decided =
+            self.path.iter().find(|&&(key, _, target)| table.get(key).decide(target).is_some());
+        decided.map_or(Ok(()), |&(_, ply, _)| Err(Interrupt::Decided(ply)))
+    }
+}

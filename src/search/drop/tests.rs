@@ -1,0 +1,230 @@
+//! Every rule and back end of the engine, against plain minimax on seeded random positions.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+
+use super::{
+    bits::Bits,
+    follow_up::FollowUp,
+    node::{Moved, Node},
+    score::Score,
+    table::{Bounds, Table},
+    *,
+};
+use crate::{
+    rules::{Player, Position},
+    search::{Length, Outcome, Query, control::Control, minimax::Minimax},
+};
+
+const SMALL: Resources = Resources { threads: 1, memory: 1 << 20 };
+
+/// A random position with about `empty` free cells, whose players avoided wins while they could.
+fn position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
+    loop {
+        let mut position = Position::start(game.clone());
+        while position.ply() + empty < game.cells() {
+            let quiet =
+                position.moves().filter(|&cell| !position.completes_line(position.to_move(), cell));
+            let Some(cell) = rng.choice(quiet.collect::<Vec<_>>()) else { break };
+            position.play(cell).unwrap();
+        }
+        if position.ply() + empty >= game.cells() {
+            return position;
+        }
+    }
+}
+
+/// Like [`position`], but neither player can win at once.
+fn quiet_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
+    let threatened = |p: &Position| {
+        p.moves().any(|cell| Player::BOTH.iter().any(|&who| p.completes_line(who, cell)))
+    };
+    std::iter::repeat_with(|| position(rng, game, empty)).find(|p| !threatened(p)).unwrap()
+}
+
+fn game(width: usize, height: usize, k: usize) -> Game {
+    Game::connect4(width, height, k).unwrap()
+}
+
+fn true_score(minimax: &mut Minimax, position: &Position) -> Score {
+    let empty = (position.game().cells() - position.ply()) as u32;
+    match minimax.outcome(position) {
+        Outcome::Win(Length::Exact(plies)) => score::win_in(plies as u32, empty),
+        Outcome::Loss(Length::Exact(plies)) => -score::win_in(plies as u32, empty),
+        _ => 0,
+    }
+}
+
+fn assert_exact(engine: &mut dyn Engine, position: &Position) {
+    let mut minimax = Minimax::default();
+    let expected = minimax.outcome(position);
+    let weak = engine.solve(position, &Control::new(&Query::new().weak(true))).unwrap();
+    assert_eq!(weak.outcome.value(), expected.value(), "{position:?}");
+    assert_eq!(
+        minimax.outcome_of_move(position, weak.best.unwrap()).value(),
+        expected.value(),
+        "{position:?}"
+    );
+    let exact = engine.solve(position, &Control::new(&Query::new())).unwrap();
+    assert_eq!(exact.outcome, expected, "{position:?}");
+    assert_eq!(minimax.outcome_of_move(position, exact.best.unwrap()), expected, "{position:?}");
+}
+
+#[test]
+fn every_tiny_game_is_exact_from_the_start() {
+    for (width, height) in
+        (1..=12).flat_map(|w| (1..=12 / w).map(move |h| (w, h))).filter(|&(w, _)| w <= 8)
+    {
+        for (k, maker_breaker) in (1..=5).flat_map(|k| [(k, false), (k, true)]) {
+            let game = game(width, height, k).with_maker_breaker(maker_breaker);
+            assert_exact(engine(&game, SMALL).unwrap().as_mut(), &Position::start(game));
+        }
+    }
+}
+
+#[test]
+fn every_bitboard_width_is_exact() {
+    let mut rng = Rng::with_seed(1);
+    let sizes = [
+        (7, 6, 4),
+        (6, 5, 4),
+        (5, 4, 3),
+        (8, 7, 4),
+        (7, 6, 5),
+        (8, 8, 4),
+        (10, 10, 6),
+        (16, 8, 7),
+        (40, 3, 9),
+        (1, 127, 2),
+        (2, 63, 4),
+    ];
+    for (width, height, k) in sizes {
+        for maker_breaker in [false, true] {
+            let game = game(width, height, k).with_maker_breaker(maker_breaker);
+            let mut engine = engine(&game, SMALL).unwrap();
+            for round in 0..40 {
+                let empty = 1 + round % if width > 10 { 7 } else { 12 };
+                assert_exact(engine.as_mut(), &position(&mut rng, &game, empty));
+            }
+        }
+    }
+}
+
+#[test]
+fn quiet_positions_are_exact_with_and_without_vectors() {
+    let (mut rng, game) = (Rng::with_seed(2), game(7, 6, 4));
+    let mut engines =
+        [engine(&game, SMALL).unwrap(), boxed::<_, u64, _>(Standard, ByThreats, SMALL).unwrap()];
+    for round in 0..200 {
+        assert_exact(engines[round % 2].as_mut(), &quiet_position(&mut rng, &game, 9 + round % 5));
+    }
+}
+
+#[test]
+fn following_up_never_claims_too_much() {
+    let mut rng = Rng::with_seed(3);
+    let mut claims = HashMap::<(bool, bool), usize>::new();
+    for (width, height, k) in [(7, 6, 4), (5, 5, 4), (6, 4, 4), (4, 7, 4), (4, 4, 3), (6, 5, 5)] {
+        for round in 0..500 {
+            let game = game(width, height, k).with_maker_breaker(round % 7 == 0);
+            let (shape, position) =
+                (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 6 + round % 8));
+            let (node, mut minimax) = (Node::of(&shape, &position), Minimax::default());
+            for cell in position
+                .moves()
+                .filter(|&cell| node.wins(&shape) == 0 && node.moves & shape.bit_of(cell) != 0)
+            {
+                let follow_up =
+                    FollowUp::new(&shape, &Moved::new(&shape, &node, shape.bit_of(cell)));
+                if follow_up.holes == 0 {
+                    let claim = follow_up.score(&shape, 0);
+                    assert!(
+                        claim <= -true_score(&mut minimax, &position.after(cell).unwrap()),
+                        "{cell} in {position:?}"
+                    );
+                    *claims.entry((round % 2 == 0, claim > 0)).or_default() += 1;
+                }
+            }
+        }
+    }
+    // Draws and wins with an even number of cells left, and wins with an odd number.
+    assert!(claims.len() == 3 && claims.values().all(|&count| count > 30), "{claims:?}");
+}
+
+#[test]
+fn positions_that_share_a_key_have_the_same_score() {
+    let (mut rng, game) = (Rng::with_seed(4), game(5, 4, 4));
+    let (shape, mut minimax) = (AnySize::<u64, true>::of(&game), Minimax::default());
+    let (mut seen, mut merged) = (HashMap::new(), 0);
+    for round in 0..12_000 {
+        let position = position(&mut rng, &game, 4 + round % 4);
+        let cell = rng.choice(position.moves().collect::<Vec<_>>()).unwrap();
+        let next = position.after(cell).unwrap();
+        if !next.is_over() {
+            let key = key::key(
+                &shape,
+                &Moved::new(&shape, &Node::of(&shape, &position), shape.bit_of(cell)),
+            );
+            let outcome = minimax.outcome(&next);
+            let (other, expected) =
+                seen.entry(key.min(shape.mirror(key))).or_insert((next.clone(), outcome));
+            assert_eq!(outcome, *expected, "{next:?} and {other:?}");
+            merged += usize::from(*other != next);
+        }
+    }
+    assert!(merged > 100, "only {merged} positions shared a key");
+}
+
+#[test]
+fn threads_find_the_same_scores() {
+    let mut rng = Rng::with_seed(5);
+    for (game, empty) in [(game(7, 6, 4), 31), (game(6, 5, 4), 29), (game(8, 8, 4), 30)] {
+        let [mut one, mut many] =
+            [1, 4].map(|threads| engine(&game, Resources { threads, memory: 4 << 20 }).unwrap());
+        for _ in 0..6 {
+            let position = quiet_position(&mut rng, &game, empty);
+            let solve = |engine: &mut Box<dyn Engine>, position| {
+                engine.solve(position, &Control::new(&Query::new())).unwrap()
+            };
+            let (expected, found) = (solve(&mut one, &position), solve(&mut many, &position));
+            assert_eq!(found.outcome, expected.outcome, "{position:?}");
+            let next = position.after(found.best.unwrap()).unwrap();
+            assert_eq!(
+                solve(&mut one, &next).outcome.for_previous_mover(),
+                expected.outcome,
+                "{position:?}"
+            );
+        }
+    }
+}
+
+/// Threads fill a tiny table with keys whose bounds follow from the key, and never read others.
+fn race<B: Bits>(key_bits: u32, key_of: impl Fn(u64) -> B + Sync) {
+    let mut table = Table::new(4096, key_bits).unwrap();
+    table.reset::<B>(4096);
+    let hits = |seed| {
+        let mut rng = Rng::with_seed(seed);
+        let hit = |_: &u32| {
+            let n = rng.u64(1..2000);
+            let bounds = Bounds { low: -((n % 61) as Score), high: (n % 59) as Score };
+            let found = table.get(key_of(n));
+            assert!(found == bounds || found == Bounds::NONE, "key {n} read {found:?}");
+            table.put(key_of(n), bounds, rng.u64(1..100));
+            found == bounds
+        };
+        (0..100_000).filter(hit).count()
+    };
+    std::thread::scope(|scope| {
+        (0..4).for_each(|seed| drop(scope.spawn(move || assert!(hits(seed) > 1000))))
+    });
+}
+
+#[test]
+fn a_table_entry_belongs_to_one_key_also_in_a_race() {
+    // These keys differ only in bits that a tag alone would not hold.
+    race(49, |n| n << 38 | 1);
+    race(64, |n| n << 53 | 1);
+    race(128, |n| u128::from(n % 45) << 100 | u128::from(n / 45));
+    race(256, |n| U256::from(n % 45) << 200 | U256::from(n / 45));
+}
