@@ -1,0 +1,78 @@
+//! What analysts have found out so far.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use super::judgement::Judgement;
+use crate::rules::{Game, Player, Position};
+
+/// Past either limit a notebook starts afresh.
+const MAX_GAMES: usize = 8;
+const MAX_BYTES: usize = 16 << 20;
+/// What a note takes beside its board, the slack of the map included.
+const NOTE_BYTES: usize = 200;
+
+/// What [`Analyst`](super::Analyst)s have proved, and how long they tried where they failed, so
+/// that no position is searched twice in vain. Clones share one store of about 16 MB at most.
+#[derive(Clone, Debug, Default)]
+pub struct Notebook(Arc<Mutex<Pages>>);
+
+#[derive(Debug, Default)]
+struct Pages {
+    games: HashMap<Game, HashMap<Vec<Option<Player>>, Note>>,
+    bytes: usize,
+}
+
+/// What is known about one position.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Note {
+    pub judgement: Judgement,
+    /// The longest that the solver has been given.
+    pub tried: Duration,
+    /// Whether forcing lines have been looked for.
+    pub forced: bool,
+}
+
+impl Note {
+    pub const BLANK: Note =
+        Note { judgement: Judgement::UNKNOWN, tried: Duration::ZERO, forced: false };
+}
+
+impl Notebook {
+    /// An empty notebook.
+    pub fn new() -> Notebook {
+        Notebook::default()
+    }
+
+    pub(super) fn read(&self, position: &Position) -> Option<Note> {
+        self.pages().games.get(position.game())?.get(position.board().cells()).copied()
+    }
+
+    /// Adds to what is known, and returns the sum.
+    pub(super) fn add(&self, position: &Position, mut note: Note) -> Note {
+        let (game, cells) = (position.game(), position.board().cells());
+        let mut pages = self.pages();
+        if pages.bytes > MAX_BYTES
+            || (pages.games.len() == MAX_GAMES && !pages.games.contains_key(game))
+        {
+            *pages = Pages::default();
+        }
+        let notes = pages.games.entry(game.clone()).or_default();
+        if let Some(old) = notes.get(cells) {
+            note.judgement = old.judgement.or_sharper(note.judgement);
+            note.tried = note.tried.max(old.tried);
+            note.forced |= old.forced;
+        }
+        if notes.insert(cells.to_vec(), note).is_none() {
+            pages.bytes += cells.len() + NOTE_BYTES;
+        }
+        note
+    }
+
+    fn pages(&self) -> MutexGuard<'_, Pages> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

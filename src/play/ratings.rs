@@ -1,0 +1,113 @@
+//! The outcome of every move of a position.
+
+use std::time::Duration;
+
+use super::{
+    Analyst, Choice, PlayError,
+    field::Field,
+    judgement::{Judgement, at_most, is_settled, sharper},
+    notebook::Note,
+    supports,
+};
+use crate::{
+    rules::{Cell, Position},
+    search::Outcome,
+};
+
+/// This many of the most appealing moves get full turns; the others get a sixteenth.
+const FAVOURITES: usize = 12;
+
+/// What is known about a position and each of its moves, for the player to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ratings {
+    /// The result of perfect play.
+    pub outcome: Outcome,
+    /// The move to play, if the game is not over and there was time to pick one.
+    pub best: Option<Choice>,
+    /// Each legal move with its outcome, which counts the move itself.
+    pub moves: Vec<(Cell, Outcome)>,
+    /// Whether every outcome is exact, so that more time would add nothing.
+    pub complete: bool,
+}
+
+impl Analyst<'_> {
+    /// Rates every move of `position`. `progress` sees the ratings each time they improve.
+    pub fn rate_moves(
+        &mut self,
+        position: &Position,
+        mut progress: impl FnMut(&Ratings),
+    ) -> Result<Ratings, PlayError> {
+        supports(position.game())?;
+        let clock = self.start_clock();
+        let after = |cell| position.after(cell).expect("a legal move");
+        let rating = |reply: Judgement| reply.outcome.for_previous_mover();
+        let moves = position.moves().map(|c| (c, rating(self.recall(&after(c))))).collect();
+        let mut ratings = Ratings { outcome: Outcome::Unknown, best: None, moves, complete: false };
+        ratings.conclude(position, self.recall(position));
+        progress(&ratings);
+        if ratings.complete {
+            return Ok(ratings);
+        }
+
+        let by_appeal = Field::new(position).moves_by_appeal();
+        for turn in Analyst::turns(position) {
+            let mut known = self.judge(position, turn, &clock)?;
+            for (rank, &cell) in by_appeal.iter().enumerate() {
+                let index =
+                    ratings.moves.iter().position(|&(c, _)| c == cell).expect("it is legal");
+                let old = ratings.moves[index].1;
+                if is_settled(old, position) {
+                    continue;
+                }
+                let turn = if rank < FAVOURITES { turn } else { turn / 16 };
+                let new = sharper(old, rating(self.judge(&after(cell), turn, &clock)?));
+                if new != old {
+                    ratings.moves[index].1 = new;
+                    known = ratings.conclude(position, known);
+                    progress(&ratings);
+                }
+            }
+            let judgement = ratings.conclude(position, known);
+            self.notebook.add(position, Note { judgement, ..Note::BLANK });
+            // Easy positions are solved before a guess is worth its time.
+            let is_last = clock.is_out() || Analyst::turns(position).nth(1).is_none();
+            if ratings.best.is_none() && (is_last || turn > Duration::from_millis(5)) {
+                ratings.best = self.guess(position, &clock).map(|cell| Choice::Guess { cell });
+            }
+            progress(&ratings);
+            if ratings.complete || is_last {
+                break;
+            }
+        }
+        Ok(ratings)
+    }
+}
+
+impl Ratings {
+    /// Lets what is `known` of the position and what is known of its moves sharpen each other.
+    fn conclude(&mut self, position: &Position, mut known: Judgement) -> Judgement {
+        for (cell, outcome) in &mut self.moves {
+            if known.best == Some(*cell) {
+                *outcome = sharper(*outcome, known.outcome);
+            } else if let Outcome::Loss(_) = known.outcome {
+                // In a lost position every move loses, and none later than the best.
+                *outcome = sharper(*outcome, at_most(known.outcome));
+            }
+        }
+        self.complete = self.moves.iter().all(|&(_, outcome)| is_settled(outcome, position));
+        // An unknown move ranks above a draw or a loss, so it leaves the position unknown.
+        if let Some(&(cell, outcome)) = self.moves.iter().max_by_key(|(_, o)| o.preference())
+            && outcome != Outcome::Unknown
+        {
+            let outcome = if self.complete { outcome } else { at_most(outcome) };
+            known = known.or_sharper(Judgement { outcome, best: Some(cell) });
+        }
+        let loses = |choice: &Choice| {
+            self.moves.iter().any(|&(c, o)| c == choice.cell() && matches!(o, Outcome::Loss(_)))
+        };
+        self.best = known.choice().or(self.best.filter(|guess| !loses(guess)));
+        self.outcome = known.outcome;
+        known
+    }
+}
