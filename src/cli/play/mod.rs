@@ -1,10 +1,83 @@
-//! `inarow play`.
+//! `inarow play`: on a terminal with the keyboard, and otherwise line by line.
 
-use crate::common::{Ending, usage};
+mod grid;
+mod plain;
+mod screen;
+mod session;
+mod terminal;
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use inarow::{
+    Player,
+    play::{Level, Opponent},
+};
+
+use self::session::{Computer, Session};
+use crate::{
+    common::{Ending, GameArgs, SearchArgs},
+    review::read_game,
+};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(mut_arg("time_limit", |arg| arg.help("The computer's time for a move [default: 2]")))]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Where to begin: a diagram or a list of moves [default: the empty board]
+    position: Option<String>,
+    /// Which side the computer plays [default: the one that is not to move]
+    #[arg(long, value_name = "SIDE", ignore_case = true)]
+    computer: Option<Side>,
+    /// How well the computer plays
+    #[arg(long, default_value = "strong", ignore_case = true, value_parser = level_parser())]
+    level: Level,
+    /// Make the computer's choices repeat from run to run
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Read and write plain lines, as over a pipe
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
 
-pub fn run(_: Args) -> Ending {
-    Err(usage("`play` is not built yet"))
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    X,
+    O,
+    Both,
+    None,
+}
+
+fn level_parser() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(Level::ALL.iter().map(|level| level.name())).try_map(|name| {
+        let level = Level::ALL.iter().find(|level| level.name().eq_ignore_ascii_case(&name));
+        level.copied().ok_or("not a level")
+    })
+}
+
+pub fn run(args: Args) -> Ending {
+    let record = read_game(&args.game.setup()?, args.position.as_deref().unwrap_or(""))?;
+    let computer = Computer {
+        sides: match args.computer {
+            Some(Side::X) => vec![Player::X],
+            Some(Side::O) => vec![Player::O],
+            Some(Side::Both) => Player::BOTH.into(),
+            Some(Side::None) => Vec::new(),
+            None => vec![record.end.to_move().other()],
+        },
+        level: args.level,
+        time_limit: args.search.time_limit.unwrap_or(Opponent::DEFAULT_TIME_LIMIT),
+        random: args.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
+    };
+    let session = Session::new(record, computer, args.search.solver(None)?);
+    let has_screen = io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && env::var_os("TERM").is_none_or(|name| name != "dumb");
+    if has_screen && !args.plain { screen::run(session) } else { plain::run(session) }
 }

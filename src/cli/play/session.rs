@@ -1,0 +1,177 @@
+//! A game in progress, however it is shown.
+
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use inarow::{
+    Cell, Player, Position, Solver,
+    notation::{Record, diagram, move_list},
+    play::{Analyst, Choice, Level, Opponent, PlayError},
+    report::{Win, outcome_words, status_words, win_words},
+    rules::MoveError,
+    search::Monitor,
+};
+
+use crate::review::{ReviewReport, move_words};
+
+/// A review gets the time of this many moves.
+const REVIEW_MOVES: u32 = 5;
+
+/// Which sides the computer plays, and how.
+pub struct Computer {
+    pub sides: Vec<Player>,
+    pub level: Level,
+    pub time_limit: Duration,
+    pub random: fastrand::Rng,
+}
+
+/// Something that takes thought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Move,
+    Hint,
+    Review,
+}
+
+/// What came of a [`Task`].
+pub enum Thought {
+    Move(Choice),
+    Hint(Choice),
+    Review(Vec<String>),
+}
+
+pub struct Session {
+    start: Position,
+    moves: Vec<Cell>,
+    /// How many of the moves were given on the command line.
+    given: usize,
+    position: Position,
+    computer: Computer,
+    solver: Arc<Mutex<Solver>>,
+}
+
+impl Session {
+    pub fn new(record: Record, computer: Computer, solver: Solver) -> Session {
+        let Record { start, moves, end, .. } = record;
+        let solver = Arc::new(Mutex::new(solver));
+        Session { start, given: moves.len(), moves, position: end, computer, solver }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn last_move(&self) -> Option<Cell> {
+        self.moves.last().copied()
+    }
+
+    pub fn is_computers_turn(&self) -> bool {
+        !self.position.is_over() && self.computer.sides.contains(&self.position.to_move())
+    }
+
+    pub fn play(&mut self, cell: Cell) -> Result<(), MoveError> {
+        self.position.play(cell).map(|()| self.moves.push(cell))
+    }
+
+    /// Takes back the last move that a person made, and what followed it.
+    pub fn undo(&mut self) -> &'static str {
+        let turns = [self.start.to_move(), self.start.to_move().other()];
+        match (0..self.moves.len()).rfind(|i| !self.computer.sides.contains(&turns[i % 2])) {
+            Some(index) => {
+                self.keep(index);
+                "Taken back."
+            }
+            None => "There is no move to take back.",
+        }
+    }
+
+    /// Goes back to where the session began.
+    pub fn restart(&mut self) {
+        self.keep(self.given);
+    }
+
+    fn keep(&mut self, count: usize) {
+        self.moves.truncate(count);
+        self.given = self.given.min(count);
+        self.position = self.start.clone();
+        self.moves.iter().for_each(|&cell| self.position.play(cell).expect("it was played before"));
+    }
+
+    /// The work of `task`, to be done on any thread. `monitor` ends it early.
+    pub fn think(
+        &mut self,
+        task: Task,
+        monitor: Monitor,
+    ) -> impl FnOnce() -> Result<Thought, PlayError> + Send + use<> {
+        let (start, moves) = (self.start.clone(), self.moves.clone());
+        let (position, solver) = (self.position.clone(), Arc::clone(&self.solver));
+        let (limit, seed) = (self.computer.time_limit, self.computer.random.u64(..));
+        let level = if task == Task::Move { self.computer.level } else { Level::Perfect };
+        move || {
+            let solver = &mut *solver.lock().unwrap_or_else(PoisonError::into_inner);
+            if task == Task::Review {
+                let review = Analyst::new(solver)
+                    .with_time_limit(limit.saturating_mul(REVIEW_MOVES))
+                    .with_monitor(monitor)
+                    .review(&start, &moves, |_| {})?;
+                return Ok(Thought::Review(ReviewReport::new(&start, &moves, &review).lines()));
+            }
+            let opponent = Opponent::new(level).with_time_limit(limit).with_seed(seed);
+            let choice = opponent.with_monitor(monitor).choose(solver, &position)?;
+            Ok(if task == Task::Move { Thought::Move(choice) } else { Thought::Hint(choice) })
+        }
+    }
+
+    /// Acts on a thought about the present position, and says so.
+    pub fn accept(&mut self, thought: Thought) -> Result<Vec<String>, MoveError> {
+        let player = self.position.to_move();
+        let name = |choice: Choice| move_words(self.start.game(), choice.cell());
+        Ok(match thought {
+            Thought::Review(lines) => lines,
+            Thought::Hint(choice) => vec![match choice.proved() {
+                Some(outcome) => {
+                    format!("Hint: {} (proved: {}).", name(choice), outcome_words(player, outcome))
+                }
+                None => format!("Hint: {} (a guess, not proved).", name(choice)),
+            }],
+            Thought::Move(choice) => {
+                let said = format!("{player} plays {}.", name(choice));
+                self.play(choice.cell())?;
+                vec![said]
+            }
+        })
+    }
+
+    /// Who plays `player`.
+    pub fn who(&self, player: Player) -> String {
+        match (self.computer.sides.contains(&player), self.computer.sides.is_empty()) {
+            (true, _) => format!("computer ({})", self.computer.level),
+            (false, true) => "person".into(),
+            (false, false) => "you".into(),
+        }
+    }
+
+    /// The cells of every completed line.
+    pub fn winning_cells(&self) -> Vec<Cell> {
+        Win::all(self.position.board()).flat_map(|win| win.cells).collect()
+    }
+
+    /// Whose turn it is, or how the game ended.
+    pub fn status(&self) -> String {
+        match Win::firsts(self.position.board()).first() {
+            Some(win) => win_words(self.position.game(), win),
+            None => status_words(&self.position),
+        }
+    }
+
+    /// The game so far, in the form that `inarow review` takes.
+    pub fn transcript(&self) -> String {
+        let moves = move_list(self.start.game(), &self.moves);
+        match self.start.ply() {
+            0 => format!("Moves: {moves}"),
+            _ => format!("Moves from {}: {moves}", diagram(self.start.board())),
+        }
+    }
+}
