@@ -1,10 +1,80 @@
-//! `inarow serve`.
+//! `inarow serve`: the page, and the JSON API that it draws from.
 
-use crate::common::{Ending, usage};
+mod api;
+mod assets;
+mod guard;
+mod pool;
+mod refusal;
+mod request;
+mod stream;
+mod view;
+
+use std::{
+    io::{self, Write},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    process::ExitCode,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::anyhow;
+use axum::{Router, extract::DefaultBodyLimit, middleware, serve::ListenerExt};
+use tokio::net::TcpListener;
+
+use self::{guard::Hosts, pool::Pool, refusal::Refusal};
+use crate::common::{Ending, SearchArgs};
+
+/// The longest that one request may search unless told otherwise.
+const TIME_LIMIT: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(mut_arg("time_limit", |arg| arg.help(
+    "The longest that one request may search [default: 30]"
+)))]
+pub struct Args {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 4453)]
+    port: u16,
+    /// The address to listen on. Anyone who can reach it can use the page
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+    /// A name under which browsers may reach the server, beside localhost and its address
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
 
-pub fn run(_: Args) -> Ending {
-    Err(usage("`serve` is not built yet"))
+pub fn run(args: Args) -> Ending {
+    let pool = Pool::new(&args.search, args.search.time_limit.unwrap_or(TIME_LIMIT))?;
+    let app = Router::new()
+        .merge(assets::routes())
+        .nest("/api", api::routes().with_state(Arc::new(pool)))
+        .fallback(Refusal::no_route)
+        .method_not_allowed_fallback(Refusal::wrong_method)
+        .layer(DefaultBodyLimit::max(request::MAX_BYTES))
+        .layer(middleware::from_fn_with_state(
+            Hosts::new(args.host, args.allow_host),
+            guard::check,
+        ));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(async {
+        let listener = listen(SocketAddr::new(args.host, args.port)).await?;
+        writeln!(io::stdout(), "http://{}/", listener.local_addr()?)?;
+        let _ = writeln!(io::stderr(), "Open that address in a browser. Ctrl-C stops the server.");
+        // Results come as short lines, which should not wait to be sent together.
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        axum::serve(listener, app).await?;
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| match error.kind() {
+        io::ErrorKind::AddrInUse => anyhow!(
+            "port {} is already in use: choose another with --port, or let --port 0 pick one",
+            address.port()
+        ),
+        _ => anyhow!("cannot listen on {address}: {error}"),
+    })
 }

@@ -1,0 +1,89 @@
+// The game's value after each move: up where X wins, down where O does, further the sooner.
+
+import { svg } from "./dom.js";
+import { FAULTS } from "./words.js";
+
+/**
+ * @import { Verdict } from "./api.js"
+ * @import { Step } from "./tree.js"
+ */
+
+const [WIDTH, HEIGHT, MARGIN] = [340, 104, 10];
+const MIDDLE = HEIGHT / 2;
+/** A short game takes only part of the width. */
+const LEAST_MOVES = 8;
+
+/** @param {Step[]} line */
+const pitchOf = (line) => (WIDTH - 2 * MARGIN) / Math.max(line.length - 1, LEAST_MOVES);
+
+/** @param {Verdict} verdict */
+function heightOf({ winner, plies, plies_at_most }) {
+  if (!winner) return MIDDLE;
+  const nearness = 0.35 + 0.65 / (1 + (plies ?? plies_at_most ?? Infinity) / 8);
+  return MIDDLE + (winner === "X" ? -1 : 1) * nearness * (MIDDLE - MARGIN);
+}
+
+/**
+ * @param {Step[]} line
+ * @param {Step} present
+ */
+export function chart(line, present) {
+  const pitch = pitchOf(line);
+  const x = (/** @type {Step} */ step) => MARGIN + step.depth * pitch;
+  const y = (/** @type {Step} */ step) => (step.verdict ? heightOf(step.verdict) : MIDDLE);
+
+  /** The runs of positions whose value is proved. @type {Step[][]} */
+  const runs = [];
+  for (const step of line.filter(({ verdict }) => verdict)) {
+    if (step.parent?.verdict) runs.at(-1)?.push(step);
+    else runs.push([step]);
+  }
+  /** @type {(run: Step[], height: (step: Step) => number) => string} */
+  const through = (run, height) => run.map((step) => `${x(step)} ${height(step)}`).join("L");
+  const area = runs.map((run) => `M${x(run[0])} ${MIDDLE}L${through(run, y)}V${MIDDLE}Z`).join("");
+  /** @type {(player: string, top: number) => SVGElement} */
+  const half = (player, top) =>
+    svg(
+      "svg",
+      { y: top, width: WIDTH, height: MIDDLE, viewBox: `0 ${top} ${WIDTH} ${MIDDLE}` },
+      svg("path", { class: `area ${player}`, d: area }),
+    );
+  const hatching = svg(
+    "pattern",
+    { id: "hatching", width: 6, height: 6, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
+    svg("path", { class: "gap", d: "M3 0V6" }),
+  );
+  const unproved = line.filter(({ verdict }) => !verdict);
+  const gaps = unproved.map((step) => `M${x(step) - pitch / 2} ${MIDDLE - 12}h${pitch}v24h${-pitch}z`);
+  const mistakes = line.flatMap((step) => {
+    if (!step.mistake) return [];
+    const sign = svg("text", { y: 3 }, FAULTS[step.mistake.fault].sign);
+    const place = { class: "mistake", transform: `translate(${x(step)} ${y(step)})` };
+    return svg("g", place, svg("title", {}, step.mistake.text), svg("circle", { r: 7.5 }), sign);
+  });
+  const label = `Chart of the game's value. Mistakes: ${mistakes.length}. Positions not proved: ${unproved.length}.`;
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+    hatching,
+    svg("path", { d: gaps.join(""), fill: "url(#hatching)" }, svg("title", {}, "Not proved")),
+    half("X", 0),
+    half("O", MIDDLE),
+    svg("path", { class: "axis", d: `M0 ${MIDDLE}H${WIDTH}` }),
+    svg("path", { class: "here", d: `M${x(present)} 0V${HEIGHT}` }),
+    svg("text", { x: 16, y: 14 }, "X wins"),
+    svg("text", { x: 16, y: HEIGHT - 7 }, "O wins"),
+    ...runs.map((run) => svg("path", { class: "curve", d: `M${through(run, y)}h0` })),
+    ...mistakes,
+  );
+}
+
+/**
+ * The step drawn nearest to a place across the chart.
+ * @param {Step[]} line
+ * @param {number} across From 0 at the left edge to 1 at the right.
+ */
+export function stepAt(line, across) {
+  const depth = Math.round((across * WIDTH - MARGIN) / pitchOf(line));
+  return line[Math.max(0, Math.min(line.length - 1, depth))];
+}
