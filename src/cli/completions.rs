@@ -1,10 +1,25 @@
 //! `inarow completions`.
 
-use crate::common::{Ending, usage};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::{Cli, common::Ending};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The shell
+    shell: Shell,
+}
 
-pub fn run(_: Args) -> Ending {
-    Err(usage("`completions` is not built yet"))
+pub fn run(args: Args) -> Ending {
+    // The generator panics if a write fails, as one to a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "inarow", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,7 +1,10 @@
 //! Moves, and lists of them.
 
 use super::{NotationError, excerpt, settings::whole_number};
-use crate::rules::{Cell, Game, MoveError, Position};
+use crate::rules::{Board, Cell, Game, MoveError, Position};
+
+/// The bytes from which a list of moves on a row is checked in bulk.
+const LONG_LIST: usize = 1000;
 
 /// How a game's moves are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,18 +67,66 @@ pub fn parse_move(position: &Position, text: &str) -> Result<Cell, NotationError
     play(&mut position.clone(), text.trim())
 }
 
-/// Plays a list of moves, and tells `played` each one's cell.
+/// Plays a list of moves on the empty board, and tells `played` each one's cell.
 pub(super) fn replay(
     position: &mut Position,
     text: &str,
     mut played: impl FnMut(Cell),
 ) -> Result<(), NotationError> {
     let game = position.game().clone();
-    for_each_name(&game, text, |name| play(position, name).map(&mut played))
+    let mut skip = 0;
+    if Style::of(&game) == Style::Number && text.len() > LONG_LIST {
+        let cells;
+        (*position, cells) = skip_ahead(&game, text);
+        skip = position.ply();
+        cells[..skip].iter().copied().for_each(&mut played);
+    }
+    for_each_name(&game, text, |name| match skip.checked_sub(1) {
+        Some(left) => {
+            skip = left;
+            Ok(())
+        }
+        None => play(position, name).map(&mut played),
+    })
+}
+
+/// The latest position of a list that is legal and not over, and the list's leading cells.
+///
+/// On a row, each move has lines through it all over the board, so testing the moves one at a time
+/// would take far longer than a few scans of the whole board.
+fn skip_ahead(game: &Game, text: &str) -> (Position, Vec<Cell>) {
+    let (mut cells, mut is_taken) = (Vec::new(), vec![false; game.cells()]);
+    // This stops at the first fault, which the caller then meets in its turn.
+    let _ = for_each_name(game, text, |name| {
+        let cell = place_named(game, name, 0)?;
+        if std::mem::replace(&mut is_taken[cell], true) {
+            return Err(illegal(name, 0, MoveError::Taken));
+        }
+        cells.push(cell);
+        Ok(())
+    });
+    let open_after = |count: usize| {
+        let mut markers = vec![None; game.cells()];
+        let players = [game.first(), game.first().other()].into_iter().cycle();
+        cells[..count].iter().zip(players).for_each(|(&cell, player)| markers[cell] = Some(player));
+        let position = Board::new(game.clone(), markers).and_then(Position::try_from);
+        position.ok().filter(|position| !position.is_over())
+    };
+    // A game that is over stays over, so bisect. Most lists end at their last move, if at all.
+    let (mut open, mut bound) = (Position::start(game.clone()), cells.len());
+    let mut count = bound.saturating_sub(1);
+    while count > open.ply() {
+        match open_after(count) {
+            Some(position) => open = position,
+            None => bound = count,
+        }
+        count = open.ply().midpoint(bound);
+    }
+    (open, cells)
 }
 
 /// Splits a list into its moves.
-pub(super) fn for_each_name<'a>(
+fn for_each_name<'a>(
     game: &Game,
     text: &'a str,
     mut each: impl FnMut(&'a str) -> Result<(), NotationError>,
@@ -120,12 +171,12 @@ fn play(position: &mut Position, name: &str) -> Result<Cell, NotationError> {
         .map_err(|cause| illegal(name, number, cause))
 }
 
-pub(super) fn illegal(name: &str, number: usize, cause: MoveError) -> NotationError {
+fn illegal(name: &str, number: usize, cause: MoveError) -> NotationError {
     NotationError::IllegalMove { number, found: excerpt(name).into(), cause }
 }
 
 /// The column (in Connect Four) or the cell that move `number` names, from 0 and on the board.
-pub(super) fn place_named(game: &Game, name: &str, number: usize) -> Result<usize, NotationError> {
+fn place_named(game: &Game, name: &str, number: usize) -> Result<usize, NotationError> {
     let place = match Style::of(game) {
         Style::Column => whole_number(name).and_then(|n| from_one(n, game.width())),
         Style::Coordinates => coordinates(game, name),

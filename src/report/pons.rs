@@ -1,8 +1,10 @@
 //! Scores as Pascal Pons's Connect Four solver gives them.
 
+use std::fmt::Write;
+
 use crate::{
     rules::{Cell, Position},
-    search::{Length, Outcome},
+    search::{Length, Outcome, Solution},
 };
 
 /// The score of a column that cannot be played.
@@ -37,4 +39,16 @@ pub fn pons_scores(position: &Position, moves: &[(Cell, Outcome)]) -> Option<Vec
         scores[cell % width] = pons_score(position, outcome)?;
     }
     Some(scores)
+}
+
+/// The line that Pons's solver prints for `moves`: they, then the position's score or, if the
+/// `solution` has every move, each column's. There is none unless every score is proved.
+pub fn pons_line(moves: &str, position: &Position, solution: &Solution) -> Option<String> {
+    let mut line = String::with_capacity(moves.len() + 8) + moves;
+    let mut add = |score: i32| write!(line, " {score}").ok();
+    match &solution.moves {
+        Some(moves) => pons_scores(position, moves)?.into_iter().try_for_each(add)?,
+        None => add(pons_score(position, solution.outcome)?)?,
+    }
+    Some(line)
 }

@@ -2,14 +2,19 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod answers;
 mod args;
+mod hyphens;
+mod input;
 mod progress;
 mod ticker;
 
 use std::{fmt, io, process::ExitCode};
 
+pub use answers::Answers;
 pub use args::{Format, GameArgs, SearchArgs, parse_memory, parse_seconds, parse_threads};
 use inarow::{notation::NotationError, search::SolveError};
+pub use input::{InputArgs, Line, Source};
 pub use progress::Progress;
 
 /// How a subcommand ends: with its exit code, or an error for [`finish`] to report.
@@ -27,7 +32,7 @@ pub fn usage(message: impl fmt::Display) -> anyhow::Error {
 
 /// Parses the command line.
 pub fn parse<P: clap::Parser>() -> P {
-    P::parse()
+    P::parse_from(hyphens::shield_diagrams(std::env::args_os().collect()))
 }
 
 /// Reports an error, and gives the exit code. A closed pipe is a quiet end.

@@ -17,7 +17,9 @@ const INTERVAL: Duration = Duration::from_millis(120);
 
 /// A display on standard error, if that is a terminal. It appears once the work has lasted a
 /// moment, and is wiped when its last clone is dropped.
-#[derive(Clone)]
+///
+/// The default shows nothing.
+#[derive(Clone, Default)]
 pub struct Progress(Option<Arc<Running>>);
 
 struct Running {
