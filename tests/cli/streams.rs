@@ -1,0 +1,96 @@
+//! Files, pipes and terminals.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    process::Child,
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::Duration,
+};
+
+use crate::{command, run};
+
+/// A running command, which is ended with the test.
+struct Talk(Child, Receiver<String>);
+
+impl Talk {
+    fn start(args: &str) -> Talk {
+        let mut child = command(args).spawn().unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
+        });
+        Talk(child, lines)
+    }
+
+    fn ask(&mut self, text: &str) -> String {
+        self.0.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+        self.1.recv_timeout(Duration::from_secs(120)).expect("an answer while the pipe is open")
+    }
+}
+
+impl Drop for Talk {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn a_conversation_over_a_pipe() {
+    let mut talk = Talk::start("solve connect4 --size 4x4 --format pons --file -");
+    assert_eq!(talk.ask("\n"), " 0");
+    assert_eq!(talk.ask("9\r"), "");
+    assert_eq!(talk.ask("\n121212\n12"), "121212 5");
+    assert_eq!(talk.ask("1212\n"), "121212 5");
+    let mut talk = Talk::start("check skip --format json --file -");
+    assert!(talk.ask("X\n").contains(r#""full":true"#));
+}
+
+#[test]
+fn an_answer_does_not_wait_for_a_later_search() {
+    let mut talk = Talk::start("solve connect4 --size 9x7 --memory 32M --format pons --file -");
+    assert_eq!(talk.ask("121212\n0\n5\n"), "121212 29");
+    assert_eq!(talk.ask(""), "");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let row = "X".repeat(20_000);
+    for (args, input) in [
+        ("check skip --all --file -", row.clone()),
+        ("check skip --all --format json --file -", row),
+        ("solve tictactoe --file -", "b2\n".repeat(10_000)),
+    ] {
+        let mut child = command(args).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{args}");
+    }
+}
+
+#[test]
+fn files_as_editors_save_them() {
+    let read = |input: &[u8]| run("check tictactoe --format json --file -", input).ok().out;
+    let clean = read(b"b2 a1\n[1,0,0,0,0,0,0,0,2]\n");
+    let windows = "\u{feff}b2 a1 \r\n\r\n\"[1,0,0,0,0,0,0,0,2]\"";
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(clean.lines().count(), 2);
+    assert_eq!(read(windows.as_bytes()), clean);
+    assert_eq!(read(&utf16), clean);
+    assert_eq!(read(b"b2 a1\r[1,0,0,0,0,0,0,0,2]\r"), clean);
+    assert_eq!(read(b""), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_long_search_shows_progress_only_on_a_terminal() {
+    let args = "solve connect4 --size 9x7 --memory 32M --threads 1 --time-limit";
+    let mut on_terminal = std::process::Command::new(env!("CARGO_BIN_EXE_inarow"));
+    on_terminal.args(args.split(' ')).arg("200").env("TERM", "xterm");
+    let mut terminal = rexpect::session::spawn_command(on_terminal, Some(120_000)).unwrap();
+    terminal.exp_string("Searching (--time-limit").unwrap();
+    drop(terminal);
+    assert!(run(&format!("{args} 1"), "").ok().out.contains("unknown"));
+}

@@ -1,0 +1,4 @@
+//! Tests of the notation.
+
+mod forms;
+mod round_trip;

@@ -1,0 +1,4 @@
+//! Tests of the rules.
+
+mod counts;
+mod legality;
