@@ -68,9 +68,14 @@ fn tictactoe_positions() {
     assert_eq!((count, classes.len(), endings), (5_478, 765, [626, 316, 16]));
 }
 
+fn is_full_run() -> bool {
+    std::env::var_os("INAROW_FULL_SETS").is_some()
+}
+
+/// k = 4 is counted only where `INAROW_FULL_SETS` is set.
 #[test]
 fn positions_on_4x4() {
-    for (k, expected) in [(3, 6_036_001), (4, 9_722_011)] {
+    for &(k, expected) in &[(3, 6_036_001), (4, 9_722_011)][..if is_full_run() { 2 } else { 1 }] {
         let mut count = 0;
         all_positions(&Game::tictactoe(4, 4, k).unwrap(), |_| count += 1);
         assert_eq!(count, expected, "k = {k}");
@@ -82,7 +87,7 @@ fn positions_on_4x4() {
 fn connect_four_positions_by_ply() {
     let expected =
         [1, 7, 49, 238, 1_120, 4_263, 16_422, 54_859, 184_275, 558_186, 1_662_623, 4_568_683];
-    let depth = if std::env::var_os("INAROW_FULL_SETS").is_some() { 11 } else { 9 };
+    let depth = if is_full_run() { 11 } else { 9 };
     let (mut counts, mut seen) = (vec![0; depth + 1], HashSet::new());
     let start = Position::start(Game::connect4(7, 6, 4).unwrap());
     walk((&start, 0), depth, &mut |key| seen.insert(key), &mut |p| counts[p.ply()] += 1);
