@@ -67,8 +67,8 @@ pub enum NotationError {
     BadScore { found: String },
     #[error("Pons's format takes only moves run together, such as 4453, not {found:?}")]
     NotRunTogether { found: String },
-    #[error("the row has {found} fields, but should have {cells} cells, then an optional class")]
-    FieldCount { found: usize, cells: usize },
+    #[error("{row:?} is not a header, nor {cells} cells and an optional class (fields: {found})")]
+    FieldCount { row: String, found: usize, cells: usize },
     #[error("field {place} is {found:?}, but a cell is x, o or b")]
     BadField { place: usize, found: String },
 }

@@ -1,6 +1,6 @@
 //! Files of positions, a line at a time.
 
-use super::{NotationError, Setup, Unchecked, excerpt, uci};
+use super::{NotationError, Setup, Unchecked, excerpt, moves::runs_together, uci};
 use crate::rules::{Kind, Player};
 
 /// What each line of a file holds.
@@ -78,7 +78,7 @@ impl Reader {
         }
         match self.format {
             LineFormat::Lines => self.read_position(text),
-            LineFormat::Pons => self.read_pons(line),
+            LineFormat::Pons => Some(self.read_pons(line)),
             LineFormat::Uci => self.read_uci(text),
         }
     }
@@ -90,26 +90,28 @@ impl Reader {
         (!is_empty_row).then(|| Entry { text, board: self.setup.read(text) })
     }
 
-    fn read_pons<'a>(&self, line: &'a str) -> Option<Entry<'a>> {
+    fn read_pons<'a>(&self, line: &'a str) -> Entry<'a> {
         let is_score = |text: &str| text.parse::<i8>().is_ok();
+        let whole = line.trim();
+        let gap = whole.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(whole.len());
         let (text, score) = match line.trim_end().strip_prefix(' ') {
             // The empty board has no moves before the space. No score there has two digits.
             Some(score) if is_score(score) && score.trim_start_matches('-').len() == 1 => ("", ""),
-            _ => line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), "")),
+            _ => (&whole[..gap], whole[gap..].trim_start()),
         };
-        let score = score.trim_start();
         if !score.is_empty() && !is_score(score) {
             let board = Err(NotationError::BadScore { found: excerpt(score).into() });
-            return Some(Entry { text: line.trim(), board });
+            return Entry { text: whole, board };
         }
-        let board = match text.bytes().all(|byte| byte.is_ascii_digit()) {
-            true => self.setup.play(text, |_| {}),
-            // `4453,2` could be a row of a table, so it must not be read as moves.
-            false if self.setup.game().is_ok_and(|game| game.width() > 9) => self.setup.read(text),
-            false if text.eq_ignore_ascii_case("start") => self.setup.read(text),
+        // `4,2` could be a move and its score, so commas separate moves only where they must.
+        let is_moves = text.bytes().all(|byte| byte.is_ascii_digit())
+            || text.eq_ignore_ascii_case("start")
+            || self.setup.game().is_ok_and(|game| !runs_together(&game));
+        let board = match is_moves {
+            true => self.setup.read(text),
             false => Err(NotationError::NotRunTogether { found: excerpt(text).into() }),
         };
-        Some(Entry { text, board })
+        Entry { text, board }
     }
 
     fn read_uci<'a>(&mut self, text: &'a str) -> Option<Entry<'a>> {

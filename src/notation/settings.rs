@@ -59,13 +59,13 @@ pub fn parse_lines(text: &str) -> Result<Vec<Vec<Cell>>, NotationError> {
     let mut line = Vec::new();
     let mut in_brackets = false;
     for (index, row) in text.lines().flat_map(|row| row.split('\r')).enumerate() {
-        let row = row.split_once('#').map_or(row, |(before, _)| before);
+        let row = without_comment(row);
         for part in row.split_inclusive([']', ')', '}']) {
             let numbers = part.trim_end_matches([']', ')', '}']);
             for field in numbers.split(is_separator).filter(|field| !field.is_empty()) {
                 let bad =
                     || NotationError::BadCell { line: index + 1, found: excerpt(field).into() };
-                line.push(whole_number(field).ok_or_else(bad)?);
+                line.push(whole_number(field.trim_end_matches(".0")).ok_or_else(bad)?);
             }
             in_brackets = numbers == part && (in_brackets || part.contains(['[', '(', '{']));
             if !in_brackets && !line.is_empty() {
@@ -75,6 +75,15 @@ pub fn parse_lines(text: &str) -> Result<Vec<Vec<Cell>>, NotationError> {
     }
     lines.extend((!line.is_empty()).then_some(line));
     Ok(lines)
+}
+
+/// Cuts a row at `#`, unless that begins a spreadsheet's error value, which must not pass unseen.
+fn without_comment(row: &str) -> &str {
+    const ERRORS: [&str; 6] = ["REF!", "N/A", "VALUE!", "DIV/0!", "NAME?", "NUM!"];
+    match row.split_once('#') {
+        Some((before, after)) if !ERRORS.iter().any(|error| after.starts_with(error)) => before,
+        _ => row,
+    }
 }
 
 /// Reads digits alone. A number too large to hold becomes the largest, which is past every limit.

@@ -40,7 +40,7 @@ pub(super) fn parse_row(game: &Game, row: &str) -> Result<Rows, NotationError> {
     let fields = fields(row);
     let found = fields.clone().count();
     if found != cells && found != cells + 1 {
-        return Err(NotationError::FieldCount { found, cells });
+        return Err(NotationError::FieldCount { row: excerpt(row).into(), found, cells });
     }
     let mut rows = Rows { cells: vec![None; cells], width, height };
     for (index, field) in fields.take(cells).enumerate() {

@@ -74,10 +74,12 @@ fn lines_files_as_people_save_them() {
         "\u{feff}# wins\r\n0,1,2\r\n\r\n,,\r\n3,4,\r\n",
         "\"0\";\"1\";\"2\"\r3\t4 # a pair",
         "[[0,1,2],[3,4]]",
+        "0,1,2.0\n3,4,",
         "[\n [\n  0,\n  1,\n  2\n ],\n [3, 4]\n]",
     ] {
         assert_eq!(parse_lines(text).unwrap(), [vec![0, 1, 2], vec![3, 4]], "{text:?}");
     }
+    assert!(parse_lines("0,#REF!,2").is_err() && parse_lines("#N/A,1").is_err());
     let error = parse_lines("0 1\r\n2 -3").unwrap_err();
     assert!(error.to_string().starts_with("line 2: \"-3\""), "{error}");
 }
@@ -96,7 +98,10 @@ fn uci_rows() {
                 \"X\";B;b;b;b;b;b;b;O\nx\tb\tb\tb\tb\tb\tb\tb\tb\tno\n1,2,3,4,5,6,7,8,9\nx,o";
     let lines = read_file(Setup::new(Kind::TicTacToe), LineFormat::Uci, text);
     assert_eq!(lines[..3], ["XXX/OO./...", "X../.../..O", "X../.../..."]);
-    assert!(lines[3].starts_with("field 1 is \"1\"") && lines[4].contains("2 fields"), "{lines:?}");
+    assert!(
+        lines[3].starts_with("field 1 is \"1\"") && lines[4].contains("fields: 2"),
+        "{lines:?}"
+    );
 
     let row = format!("x,o,b,b,b,b,{}o,x,x,b,b,b,win", "b,".repeat(30));
     let lines = read_file(Setup::new(Kind::Connect4), LineFormat::Uci, &row);

@@ -106,6 +106,21 @@ proptest! {
     }
 
     #[test]
+    fn moves_run_together_read_as_they_do_apart(
+        (width, height, k) in (1..10usize, 1..16usize, 1..6usize),
+        maker_breaker in any::<bool>(),
+        choices in vec(any::<Index>(), 1..40),
+    ) {
+        let game = Game::connect4(width, height, k).unwrap().with_maker_breaker(maker_breaker);
+        let setup = Setup::from(&game);
+        let names: Vec<String> = choices.iter().map(|c| (c.index(width) + 1).to_string()).collect();
+        for names in (1..=names.len()).map(|count| &names[..count]) {
+            let apart = setup.record(&names.join(" ")).map(|record| record.end);
+            prop_assert_eq!(setup.position(&names.concat()), apart);
+        }
+    }
+
+    #[test]
     fn whatever_is_accepted_prints_back(text in r#"[xXoOab0-49 ,./\[\]#"é\t-]{0,14}"#) {
         for &kind in Kind::ALL {
             let lines = (kind == Kind::Custom).then(|| vec![vec![0, 1]]);

@@ -203,5 +203,6 @@ impl Splitter {
 
 /// Bytes that are not UTF-8 become U+FFFD, which the notation then refuses with its place.
 fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes)
+    // The strict test is several times as fast.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
 }
