@@ -5,6 +5,7 @@
 //! have produced, and can be played on and solved.
 
 mod board;
+mod drops;
 mod error;
 mod game;
 mod lines;

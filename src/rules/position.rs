@@ -27,9 +27,9 @@ pub enum Status {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    board: Board,
-    ply: usize,
-    has_line: bool,
+    pub(super) board: Board,
+    pub(super) ply: usize,
+    pub(super) has_line: bool,
 }
 
 impl Position {
