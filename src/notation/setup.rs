@@ -167,7 +167,17 @@ impl Setup {
 
     /// Reads any form, and leaves open whether a board or a position is wanted.
     pub fn read(&self, text: &str) -> Result<Unchecked, NotationError> {
-        self.read_with(text, |_| {})
+        self.read_run_together(text).map_or_else(|| self.read_with(text, |_| {}), Ok)
+    }
+
+    /// A quick way with legal Connect Four moves run together, which come by the million.
+    fn read_run_together(&self, text: &str) -> Option<Unchecked> {
+        if self.kind != Kind::Connect4 {
+            return None;
+        }
+        let game = self.game().ok().filter(moves::runs_together)?;
+        let columns = text.bytes().map(|digit| usize::from(digit.wrapping_sub(b'1')));
+        Position::after_drops(game, columns).map(|position| Unchecked(Form::Played(position)))
     }
 
     fn read_with(&self, text: &str, played: impl FnMut(Cell)) -> Result<Unchecked, NotationError> {
@@ -184,11 +194,7 @@ impl Setup {
     }
 
     /// Reads a list of moves.
-    pub(super) fn play(
-        &self,
-        text: &str,
-        played: impl FnMut(Cell),
-    ) -> Result<Unchecked, NotationError> {
+    fn play(&self, text: &str, played: impl FnMut(Cell)) -> Result<Unchecked, NotationError> {
         let mut position = Position::start(self.game()?);
         moves::replay(&mut position, text, played)?;
         Ok(Unchecked(Form::Played(position)))
