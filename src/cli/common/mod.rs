@@ -1,7 +1,5 @@
 //! What the subcommands share.
 
-#![allow(dead_code, unused_imports)]
-
 mod answers;
 mod args;
 mod hyphens;
