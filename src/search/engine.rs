@@ -1,6 +1,8 @@
 //! What the solver needs from the search for one game.
 
-use super::{Outcome, SolveError, control::Control};
+use std::sync::Arc;
+
+use super::{Book, Outcome, SolveError, control::Control};
 use crate::rules::{Cell, Position};
 
 /// What an engine may use.
@@ -30,4 +32,7 @@ impl Verdict {
 pub(crate) trait Engine: Send {
     /// Solves a position that is not over, or as much of it as `control` allows.
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError>;
+
+    /// Takes a book for its game, if that is a game with books.
+    fn use_book(&mut self, _: Option<Arc<Book>>) {}
 }

@@ -4,6 +4,7 @@
 //! has two engines: one for Connect Four, and one for every game in which any free cell may be
 //! played.
 
+mod batch;
 pub(crate) mod control;
 mod drop;
 pub(crate) mod engine;
@@ -16,6 +17,7 @@ mod solution;
 mod solver;
 
 pub use control::Monitor;
+pub use drop::book::{Book, BookBuilder, BookError, BookProgress};
 pub use error::SolveError;
 pub use query::Query;
 pub use solution::{Length, Outcome, Solution, Value};

@@ -1,9 +1,9 @@
 //! The front door of the search: picks an engine, and builds whole answers from its verdicts.
 
-use std::{num::NonZero, ops::ControlFlow, thread};
+use std::{num::NonZero, sync::Arc, thread};
 
 use super::{
-    Outcome, Query, Solution, SolveError,
+    Book, Outcome, Query, Solution, SolveError,
     control::Control,
     drop,
     engine::{Engine, Resources, Verdict},
@@ -11,24 +11,24 @@ use super::{
 };
 use crate::rules::{Cell, Game, Player, Position};
 
+const CREW_SHARE: usize = 8;
+
 /// Solves positions of any game exactly.
 ///
 /// A solver remembers what it has proved about the game that it last saw, so keep one for many
 /// positions. It takes memory only as a search needs it.
 pub struct Solver {
-    resources: Resources,
-    book: bool,
+    pub(super) resources: Resources,
+    book: Option<Arc<Book>>,
     engine: Option<(Game, Box<dyn Engine>)>,
+    pub(super) crew: Vec<Solver>,
 }
 
 impl Default for Solver {
     fn default() -> Solver {
         let threads = thread::available_parallelism().map_or(1, NonZero::get);
-        Solver {
-            resources: Resources { threads, memory: Solver::DEFAULT_MEMORY },
-            book: true,
-            engine: None,
-        }
+        let resources = Resources { threads, memory: Solver::DEFAULT_MEMORY };
+        Solver::with(resources, Some(Arc::new(Book::built_in())))
     }
 }
 
@@ -48,22 +48,44 @@ impl Solver {
     /// Uses this many threads, from 1 to [`MAX_THREADS`](Solver::MAX_THREADS). With one, node
     /// counts repeat.
     #[must_use]
-    pub fn with_threads(mut self, threads: usize) -> Solver {
-        self.resources.threads = threads.clamp(1, Solver::MAX_THREADS);
-        Solver { engine: None, ..self }
+    pub fn with_threads(self, threads: usize) -> Solver {
+        let threads = threads.clamp(1, Solver::MAX_THREADS);
+        Solver::with(Resources { threads, ..self.resources }, self.book)
     }
 
     /// Uses at most this many bytes, or [`MIN_MEMORY`](Solver::MIN_MEMORY) if that is more.
     #[must_use]
-    pub fn with_memory(mut self, bytes: usize) -> Solver {
-        self.resources.memory = bytes.max(Solver::MIN_MEMORY);
-        Solver { engine: None, ..self }
+    pub fn with_memory(self, bytes: usize) -> Solver {
+        Solver::with(
+            Resources { memory: bytes.max(Solver::MIN_MEMORY), ..self.resources },
+            self.book,
+        )
+    }
+
+    /// Uses `book`, in place of the built-in one, for the game that it names.
+    #[must_use]
+    pub fn with_book(mut self, book: impl Into<Arc<Book>>) -> Solver {
+        self.set_book(book.into());
+        self
     }
 
     /// Searches every position, with no opening book.
     #[must_use]
     pub fn without_book(self) -> Solver {
-        Solver { book: false, engine: None, ..self }
+        Solver::with(self.resources, None)
+    }
+
+    fn with(resources: Resources, book: Option<Arc<Book>>) -> Solver {
+        Solver { resources, book, engine: None, crew: Vec::new() }
+    }
+
+    /// Changes the book, and keeps what has been proved.
+    pub(super) fn set_book(&mut self, book: Arc<Book>) {
+        self.crew.iter_mut().for_each(|solver| solver.set_book(Arc::clone(&book)));
+        if let Some((game, engine)) = &mut self.engine {
+            engine.use_book(Some(Arc::clone(&book)).filter(|book| book.game() == game));
+        }
+        self.book = Some(book);
     }
 
     /// Refuses a game that is past the solver's limits.
@@ -76,23 +98,24 @@ impl Solver {
         self.solve_within(position, query, &Control::new(query))
     }
 
-    /// Answers `query` about each position, sharing the work between threads.
-    ///
-    /// `answer` gets each position's index and result, in order and as soon as it can, and may
-    /// break off.
-    pub fn solve_each(
-        &mut self,
-        positions: &[Position],
-        query: &Query,
-        mut answer: impl FnMut(usize, Result<Solution, SolveError>) -> ControlFlow<()>,
-    ) {
-        let _ = positions
-            .iter()
-            .enumerate()
-            .try_for_each(|(i, position)| answer(i, self.solve(position, query)));
+    /// How many solvers share a batch of positions. They take an eighth of the memory between them.
+    pub(super) fn crew_size(&self) -> usize {
+        let size =
+            self.resources.threads.min(self.resources.memory / CREW_SHARE / Solver::MIN_MEMORY);
+        if size > 1 { size } else { 0 }
     }
 
-    fn solve_within(
+    /// The one-thread solvers that share a batch.
+    pub(super) fn take_crew(&mut self) -> Vec<Solver> {
+        let mut crew = std::mem::take(&mut self.crew);
+        crew.resize_with(self.crew_size(), || {
+            let memory = self.resources.memory / CREW_SHARE / self.crew_size();
+            Solver::with(Resources { threads: 1, memory }, self.book.clone())
+        });
+        crew
+    }
+
+    pub(super) fn solve_within(
         &mut self,
         position: &Position,
         query: &Query,
@@ -159,10 +182,15 @@ impl Solver {
             Some(entry) => entry,
             None => {
                 Solver::supports(&game)?;
-                let engine = match game.has_gravity() {
-                    true => drop::engine(&game, self.resources)?,
-                    false => place::engine(&game, self.resources)?,
+                let crew =
+                    if self.crew_size() > 0 { self.resources.memory / CREW_SHARE } else { 0 };
+                let resources =
+                    Resources { memory: self.resources.memory - crew, ..self.resources };
+                let mut engine = match game.has_gravity() {
+                    true => drop::engine(&game, resources)?,
+                    false => place::engine(&game, resources)?,
                 };
+                engine.use_book(self.book.clone().filter(|book| *book.game() == game));
                 (game, engine)
             }
         };

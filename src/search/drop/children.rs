@@ -3,6 +3,7 @@
 use super::{
     bits::{Bits, Lanes},
     follow_up::FollowUp,
+    guard::guarded_score,
     key::key,
     node::{Moved, Node},
     patterns::{Lines, safe_moves},
@@ -34,7 +35,7 @@ pub struct Child<L> {
 pub struct Candidate {
     /// Higher is tried earlier.
     pub priority: i32,
-    index: u32,
+    pub index: u32,
 }
 
 /// A move and a bound that it proves on the score.
@@ -45,7 +46,7 @@ pub struct Cutoff<B> {
 
 /// The moves of one node. The search keeps one for each ply.
 pub struct Children<L> {
-    batches: Vec<Child<L>>,
+    pub batches: Vec<Child<L>>,
     pub candidates: Vec<Candidate>,
 }
 
@@ -99,12 +100,8 @@ impl<L: Lanes> Children<L> {
             }
 
             // Vertical lines alone never win: the opponent answers each stone on top of it.
-            let open = |stones: L, ply| match shape.lines_count(ply) {
-                true => Lines::within(shape, stones | moved.empty).across(),
-                false => L::zero(),
-            };
-            let (my_lines, their_lines) =
-                (open(moved.mine, node.ply), open(moved.theirs, node.ply + 1));
+            let my_lines = open_lines(shape, moved.mine | moved.empty, node.ply);
+            let their_lines = open_lines(shape, moved.theirs | moved.empty, node.ply + 1);
             let mut undecided = used;
             if target > 0 {
                 undecided &= !my_lines.zero_lanes();
@@ -139,6 +136,27 @@ impl<L: Lanes> Children<L> {
             });
         }
         Ok(others)
+    }
+
+    /// Looks for a candidate that reaches `target` by guarding the opponent's lines.
+    #[inline(always)]
+    pub fn guard<S: Shape<Bits = L::Bits>>(
+        &self,
+        shape: &S,
+        node: &Node<L::Bits>,
+        target: Score,
+    ) -> Result<(), Cutoff<L::Bits>> {
+        if target <= 0 {
+            for &candidate in &self.candidates {
+                let child = self.get(candidate);
+                if child.their_lines.count() as i32 <= 12
+                    && let Some(score) = guarded_score::<S, L>(shape, node, &child, target)
+                {
+                    return Err(Cutoff { bit: child.bit, score });
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Ends [`examine`](Self::examine) where no move scores more than `best`.
@@ -193,6 +211,12 @@ impl<B: Bits> Child<B> {
     pub fn is_forcing(&self) -> bool {
         self.replies.is_single()
     }
+}
+
+/// Where lines start within `cells`, for the player who moves at `ply`.
+#[inline(always)]
+fn open_lines<S: Shape, L: Lanes<Bits = S::Bits>>(shape: &S, cells: L, ply: u32) -> L {
+    if shape.lines_count(ply) { Lines::within(shape, cells).across() } else { L::zero() }
 }
 
 /// The indices of the set bits of `mask`.

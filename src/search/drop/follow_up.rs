@@ -14,7 +14,7 @@
 use super::{
     bits::{Bits, Lanes},
     node::Moved,
-    patterns::{Lines, runs, up_to},
+    patterns::{Lines, up_to},
     score::Score,
     shape::Shape,
 };
@@ -51,18 +51,6 @@ impl<L: Lanes> FollowUp<L> {
         let mut holes = Lines::within(shape, theirs);
         // Nor do they complete a row that lies above a row of mine: mine is filled first.
         holes.horizontal = holes.horizontal & up_to(shape, my_lines.horizontal);
-        if shape.k() == 4 && shape.width() >= 4 {
-            let s = shape.stride();
-            let m = moved.mine;
-            let pairs = runs(claimed, s, 2)
-                & ((m.up(s) & (m.up(2 * s) | m.down(2 * s))) | (m.down(2 * s) & m.down(3 * s)));
-            let open = if shape.lines_count(moved.ply) { up_to(shape, pairs) } else { !L::zero() };
-            holes.horizontal = holes.horizontal & runs(open, s, 3);
-            if shape.height() >= 4 {
-                holes.rising = holes.rising & runs(open, s + 1, 3);
-                holes.falling = holes.falling & runs(open | open.up(1), s - 1, 3);
-            }
-        }
         let holes = if shape.lines_count(moved.ply + 1) { holes.union() } else { L::zero() };
         FollowUp {
             holes: holes | unpaired,

@@ -3,8 +3,10 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bits;
+pub(super) mod book;
 mod children;
 mod follow_up;
+mod guard;
 mod key;
 mod node;
 mod order;

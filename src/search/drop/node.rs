@@ -45,11 +45,6 @@ impl<B: Bits> Node<B> {
         Node { mine, stones, my_threats, their_threats, moves, ply }
     }
 
-    /// The position after a stone on `bit`.
-    pub fn play<S: Shape<Bits = B>>(&self, shape: &S, bit: B) -> Node<B> {
-        Node::from_stones(shape, self.mine ^ self.stones, self.stones | bit)
-    }
-
     /// The moves that complete a line.
     pub fn wins<S: Shape<Bits = B>>(&self, shape: &S) -> B {
         self.my_threats & playable(shape, self.stones)

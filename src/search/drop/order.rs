@@ -33,8 +33,7 @@ impl<S: Shape> Order<S> for ByThreats {
         children: &mut Children<L>,
     ) {
         for i in 0..children.candidates.len() {
-            let Child { bit, my_threats, their_lines, holes, .. } =
-                children.get(children.candidates[i]);
+            let Child { bit, my_threats, their_lines, .. } = children.get(children.candidates[i]);
             let useful = my_threats & !node.their_threats.up(1);
             let good = if node.empty(shape) % 2 == 0 { !shape.upper() } else { shape.upper() };
             let column = (bit.first() / shape.stride()) as i32;
@@ -43,8 +42,7 @@ impl<S: Shape> Order<S> for ByThreats {
             children.candidates[i].priority = 16 * useful.count() as i32
                 + 8 * (useful & good).count() as i32
                 - 2 * their_lines.count() as i32
-                - 2 * holes.count() as i32
-                - off_centre
+                - 3 * off_centre
                 - 32 * i32::from(spoils);
         }
     }

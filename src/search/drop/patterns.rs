@@ -49,7 +49,7 @@ pub fn runs<L: Lanes>(mut cells: L, step: u32, length: u32) -> L {
 
 /// The cells of the runs that begin at `starts`.
 #[inline(always)]
-fn spread<L: Lanes>(mut starts: L, step: u32, length: u32) -> L {
+pub fn spread<L: Lanes>(mut starts: L, step: u32, length: u32) -> L {
     let mut covered = 1;
     while covered < length {
         let more = covered.min(length - covered);
@@ -72,6 +72,17 @@ impl<L: Lanes> Lines<L> {
         let k = shape.k();
         by_direction!(shape, |step| spread(runs(cells, step, k) & !runs(except, step, k), step, k))
             .union()
+    }
+
+    /// The lines that are in both sets.
+    #[inline(always)]
+    pub fn and(&self, other: &Lines<L>) -> Lines<L> {
+        Lines {
+            vertical: self.vertical & other.vertical,
+            horizontal: self.horizontal & other.horizontal,
+            rising: self.rising & other.rising,
+            falling: self.falling & other.falling,
+        }
     }
 
     /// The starts of the lines that are not vertical.

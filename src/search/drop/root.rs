@@ -1,10 +1,11 @@
 //! Finds a position's score with a series of null-window searches, on as many threads and as large
 //! a table as the work turns out to need.
 
-use std::thread;
+use std::{sync::Arc, thread};
 
 use super::{
     bits::{Bits, Lanes},
+    book::Book,
     children::Children,
     node::Node,
     order::Order,
@@ -37,6 +38,7 @@ pub struct Root<S, L, O> {
     shape: S,
     order: O,
     table: Table,
+    book: Option<Arc<Book>>,
     threads: usize,
     levels: Vec<Children<L>>,
     stage: usize,
@@ -55,11 +57,20 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
         let mut table = Table::new(bytes, shape.width() * shape.stride())
             .map_err(|source| SolveError::Memory { bytes, source })?;
         table.reset::<S::Bits>(STAGES[0].0);
-        Ok(Root { shape, order, table, threads, levels: levels(&shape), stage: 0, searched: 0 })
+        Ok(Root {
+            shape,
+            order,
+            table,
+            book: None,
+            threads,
+            levels: levels(&shape),
+            stage: 0,
+            searched: 0,
+        })
     }
 
     /// The tightest bounds on the score that `control` allows, and a move that keeps the lower.
-    pub fn narrow(&mut self, node: &Node<S::Bits>, control: &Control) -> (Bounds, S::Bits) {
+    fn narrow(&mut self, node: &Node<S::Bits>, control: &Control) -> (Bounds, S::Bits) {
         let empty = node.empty(&self.shape);
         let exactly = |score, moves: S::Bits| (Bounds { low: score, high: score }, moves.lowest());
         if node.wins(&self.shape) != S::Bits::ZERO {
@@ -67,6 +78,14 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
         }
         if node.moves == S::Bits::ZERO {
             return exactly(-win_in(2, empty), playable(&self.shape, node.stones));
+        }
+        if let Some(entry) = self.book.as_ref().and_then(|book| book.entry(&self.shape, node)) {
+            let from_column = !S::Bits::ZERO;
+            return exactly(
+                entry.score,
+                playable(&self.shape, node.stones)
+                    & from_column.up(u32::from(entry.column) * self.shape.stride()),
+            );
         }
         let mut bounds = Bounds { low: -win_in(4, empty), high: win_in(3, empty) };
         let mut best = node.moves.lowest();
@@ -103,6 +122,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             });
             let search = || {
                 Search::new(self.shape, &self.order, &self.table, control)
+                    .with_book(self.book.as_deref())
                     .until(before.saturating_add(budget))
             };
             let result = match alone || self.threads == 1 {
@@ -148,6 +168,10 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S> + Send> Engine for Root<S, 
             best: (outcome != Outcome::Unknown).then(|| self.shape.cell_of(best)),
         })
     }
+
+    fn use_book(&mut self, book: Option<Arc<Book>>) {
+        self.book = book;
+    }
 }
 
 /// Room for the moves of every ply.
@@ -157,17 +181,6 @@ pub fn levels<S: Shape, L: Lanes>(shape: &S) -> Vec<Children<L>> {
 
 /// The next score to test, or none if enough is known.
 fn next_target(Bounds { low, high }: Bounds, weak: bool) -> Option<Score> {
-    if low == high || (weak && (low > 0 || high < 0)) {
-        return None;
-    }
-    if weak {
-        return Some(1.clamp(low + 1, high));
-    }
-    let mut middle = low + (high - low) / 2;
-    if middle <= 0 && low / 2 < middle {
-        middle = low / 2
-    } else if middle >= 0 && high / 2 > middle {
-        middle = high / 2
-    }
-    Some(middle + 1)
+    let known = low == high || (weak && (low > 0 || high < 0));
+    (!known).then(|| 1.clamp(low + 1, high))
 }

@@ -18,6 +18,17 @@ pub fn win_in(plies: u32, empty: u32) -> Score {
     ((empty + 2).saturating_sub(plies) / 2) as Score
 }
 
+/// The score of `position`, if its `outcome` is exact.
+pub fn of_outcome(position: &Position, outcome: Outcome) -> Option<Score> {
+    let game = position.game();
+    let win = |plies: usize| win_in(plies as u32, (game.cells() - position.ply()) as u32);
+    match outcome {
+        Outcome::Win(Length::Exact(plies)) => Some(win(plies)),
+        Outcome::Loss(Length::Exact(plies)) => Some(-win(plies)),
+        _ => (outcome == self::outcome(position, 0, 0)).then_some(0),
+    }
+}
+
 /// What a score from `low` to `high` proves about `position`.
 pub fn outcome(position: &Position, low: Score, high: Score) -> Outcome {
     let game = position.game();

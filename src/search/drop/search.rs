@@ -2,6 +2,7 @@
 
 use super::{
     bits::{Bits, Lanes},
+    book::Book,
     children::{Child, Children},
     node::Node,
     order::Order,
@@ -30,10 +31,12 @@ pub struct Search<'a, S: Shape, O> {
     order: &'a O,
     table: &'a Table,
     control: &'a Control,
+    book: Option<&'a Book>,
     /// Present when other threads search too.
     member: Option<Member<'a, S::Bits>>,
     nodes: u64,
     reported: u64,
+    next_poll: u64,
     /// The search stops once `control` has counted this many nodes.
     until: u64,
     /// The move of the latest node to reach its target. In the end that is the root.
@@ -47,16 +50,22 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
             order,
             table,
             control,
+            book: None,
             member: None,
             nodes: 0,
             reported: 0,
+            next_poll: POLL,
             until: u64::MAX,
             best: S::Bits::ZERO,
         }
     }
 
     pub fn until(self, until: u64) -> Self {
-        Search { until, ..self }
+        Search { until, next_poll: POLL.min(until.saturating_sub(self.control.nodes())), ..self }
+    }
+
+    pub fn with_book(self, book: Option<&'a Book>) -> Self {
+        Search { book, ..self }
     }
 
     pub fn in_team(self, member: Member<'a, S::Bits>) -> Self {
@@ -101,7 +110,7 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         levels: &mut [Children<L>],
     ) -> Result<Score, Interrupt> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(POLL) {
+        if self.nodes >= self.next_poll {
             self.poll()?;
         }
         let (children, deeper) = levels.split_first_mut().expect("a level for each empty cell");
@@ -114,6 +123,9 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         for &candidate in &children.candidates {
             self.table.prefetch(children.get(candidate).key);
         }
+        if let Err(cutoff) = children.guard(&self.shape, node, target) {
+            return Ok(self.cut(cutoff.bit, cutoff.score));
+        }
         if children.candidates.len() > 1 {
             self.order.rank(&self.shape, node, target, children);
         }
@@ -121,7 +133,12 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         for i in 0..children.candidates.len() {
             let candidate = children.candidates[i];
             let child = children.get(candidate);
-            let known = self.table.get(child.key);
+            let mut known = self.table.get(child.key);
+            if let Some(book) = self.book.filter(|book| book.reaches(node.ply + 1))
+                && let Some(entry) = book.entry(&self.shape, &child.node(node))
+            {
+                known = Bounds { low: entry.score, high: entry.score };
+            }
             if -known.high >= target {
                 return Ok(self.cut(child.bit, -known.high));
             }
@@ -213,7 +230,7 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
     #[inline(never)]
     fn poll(&mut self) -> Result<(), Interrupt> {
         self.control.count(self.nodes - self.reported);
-        self.reported = self.nodes;
+        (self.reported, self.next_poll) = (self.nodes, self.nodes + POLL);
         if self.control.should_stop() || self.control.nodes() >= self.until {
             return Err(Interrupt::Stop);
         }

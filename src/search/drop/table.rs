@@ -23,6 +23,8 @@ const TAG_SHIFT: u32 = 21;
 const TAG_BITS: u32 = 64 - TAG_SHIFT;
 /// A bucket's first entry keeps the costlier subtree, and its second the most recent other one.
 const WAYS: usize = 2;
+#[cfg(target_os = "linux")]
+const HUGE_PAGE: usize = 2 << 20;
 /// Odd, so that multiplying by it is a bijection on the integers of any width.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -94,9 +96,12 @@ impl Table {
     /// Reserves `bytes` for keys of `key_bits`. Call [`reset`](Table::reset) before use.
     pub fn new(bytes: usize, key_bits: u32) -> io::Result<Table> {
         let memory = MmapMut::map_anon(bytes)?;
-        // Huge pages spare a page-table walk on most probes. The table works without them.
+        // Huge pages spare a page-table walk on most probes. The front is left out, so that a small
+        // search does not wait for one to be zeroed. The table works without them.
         #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        if bytes > HUGE_PAGE {
+            let _ = memory.advise_range(memmap2::Advice::HugePage, HUGE_PAGE, bytes - HUGE_PAGE);
+        }
         Ok(Table { memory: memory.into(), key_bits, buckets: 0, entry: 1 })
     }
 

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::{
     bits::Bits,
+    children::Children,
     follow_up::FollowUp,
     node::{Moved, Node},
     score::Score,
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     rules::{Player, Position},
-    search::{Length, Outcome, Query, control::Control, minimax::Minimax},
+    search::{Query, control::Control, minimax::Minimax},
 };
 
 const SMALL: Resources = Resources { threads: 1, memory: 1 << 20 };
@@ -48,12 +49,7 @@ fn game(width: usize, height: usize, k: usize) -> Game {
 }
 
 fn true_score(minimax: &mut Minimax, position: &Position) -> Score {
-    let empty = (position.game().cells() - position.ply()) as u32;
-    match minimax.outcome(position) {
-        Outcome::Win(Length::Exact(plies)) => score::win_in(plies as u32, empty),
-        Outcome::Loss(Length::Exact(plies)) => -score::win_in(plies as u32, empty),
-        _ => 0,
-    }
+    score::of_outcome(position, minimax.outcome(position)).unwrap()
 }
 
 fn assert_exact(engine: &mut dyn Engine, position: &Position) {
@@ -150,6 +146,36 @@ fn following_up_never_claims_too_much() {
     }
     // Draws and wins with an even number of cells left, and wins with an odd number.
     assert!(claims.len() == 3 && claims.values().all(|&count| count > 30), "{claims:?}");
+}
+
+#[test]
+fn guarding_never_claims_too_much() {
+    let mut rng = Rng::with_seed(6);
+    let mut claims = HashMap::<(bool, bool), usize>::new();
+    for (width, height, k) in [(7, 6, 4), (5, 5, 4), (6, 4, 4), (4, 7, 4), (4, 4, 3), (6, 5, 5)] {
+        for round in 0..600 {
+            let game = game(width, height, k).with_maker_breaker(round % 7 == 0);
+            let (shape, position) =
+                (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 6 + round % 8));
+            let (node, mut minimax, mut children) =
+                (Node::of(&shape, &position), Minimax::default(), Children::<u64>::default());
+            if node.wins(&shape) != 0 || children.examine(&shape, &node, 0).is_err() {
+                continue;
+            }
+            for child in children.candidates.iter().map(|&candidate| children.get(candidate)) {
+                let best_claim = (-6..=0).rev().find_map(|target| {
+                    guard::guarded_score::<_, u64>(&shape, &node, &child, target)
+                });
+                if let Some(claim) = best_claim {
+                    let next = position.after(shape.cell_of(child.bit)).unwrap();
+                    assert!(claim <= -true_score(&mut minimax, &next), "{claim} before {next:?}");
+                    *claims.entry((round % 2 == 0, claim < 0)).or_default() += 1;
+                }
+            }
+        }
+    }
+    // Draws and slow losses, with an even and an odd number of cells left.
+    assert!(claims.len() == 4 && claims.values().all(|&count| count > 30), "{claims:?}");
 }
 
 #[test]

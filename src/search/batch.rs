@@ -1,0 +1,120 @@
+//! Solves many positions: the easy ones one to a thread, the hard ones with all threads together.
+
+use std::{
+    collections::HashMap,
+    ops::ControlFlow,
+    sync::{
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{Query, Solution, SolveError, Solver, control::Control};
+use crate::rules::Position;
+
+/// A batch that takes less than this is not worth starting threads for.
+const ALONE: Duration = Duration::from_millis(1);
+
+/// What a thread made of a position by itself.
+enum Attempt {
+    Done(Result<Solution, SolveError>),
+    /// It is too hard for one thread's share of the memory. This much was spent on finding out.
+    Hard {
+        nodes: u64,
+        time: Duration,
+    },
+}
+
+impl Solver {
+    /// Answers `query` about each position, sharing the work between threads.
+    ///
+    /// `answer` gets each position's index and result, in order and as soon as it can, and may
+    /// break off.
+    pub fn solve_each(
+        &mut self,
+        positions: &[Position],
+        query: &Query,
+        mut answer: impl FnMut(usize, Result<Solution, SolveError>) -> ControlFlow<()>,
+    ) {
+        let started = Instant::now();
+        for (index, position) in positions.iter().enumerate() {
+            // A checkpoint file serves one search at a time.
+            let shareable =
+                self.crew_size() > 1 && positions.len() - index > 2 && query.checkpoint.is_none();
+            if shareable && started.elapsed() > ALONE {
+                return self.share(&positions[index..], query, |offset, result| {
+                    answer(index + offset, result)
+                });
+            }
+            if answer(index, self.solve(position, query)).is_break() {
+                return;
+            }
+        }
+    }
+
+    fn share(
+        &mut self,
+        positions: &[Position],
+        query: &Query,
+        mut answer: impl FnMut(usize, Result<Solution, SolveError>) -> ControlFlow<()>,
+    ) {
+        let (mut crew, next) = (self.take_crew(), &AtomicUsize::new(0));
+        thread::scope(|scope| {
+            let (sender, attempts) = mpsc::channel();
+            for solver in crew.iter_mut().take(positions.len()) {
+                let sender = sender.clone();
+                let work = move || {
+                    loop {
+                        let index = next.fetch_add(1, Relaxed);
+                        let Some(position) = positions.get(index) else { break };
+                        if sender.send((index, solver.attempt(position, query))).is_err() {
+                            break;
+                        }
+                    }
+                };
+                // If the system refuses every thread, this one solves all the positions below.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            drop(sender);
+            let mut early = HashMap::new();
+            for (index, position) in positions.iter().enumerate() {
+                while !early.contains_key(&index)
+                    && let Ok((arrived, attempt)) = attempts.recv()
+                {
+                    early.insert(arrived, attempt);
+                }
+                let result = match early
+                    .remove(&index)
+                    .unwrap_or(Attempt::Hard { nodes: 0, time: Duration::ZERO })
+                {
+                    Attempt::Done(result) => result,
+                    Attempt::Hard { nodes, time } => {
+                        let rest = query
+                            .clone()
+                            .time_limit(query.time_limit.map(|limit| limit.saturating_sub(time)));
+                        self.solve(position, &rest)
+                            .map(|solution| Solution { nodes: solution.nodes + nodes, ..solution })
+                    }
+                };
+                if answer(index, result).is_break() {
+                    break;
+                }
+            }
+        });
+        self.crew = crew;
+    }
+
+    fn attempt(&mut self, position: &Position, query: &Query) -> Attempt {
+        // Up to about as many nodes as its table has entries, a thread loses nothing by being alone.
+        let (started, control) =
+            (Instant::now(), Control::new(query).with_node_limit(self.resources.memory as u64 / 4));
+        let result = self.solve_within(position, query, &control);
+        if control.is_out_of_nodes() {
+            Attempt::Hard { nodes: control.nodes(), time: started.elapsed() }
+        } else {
+            Attempt::Done(result)
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Fills a book, costliest positions first, in a file that survives being killed.
+
+use std::{
+    collections::{BinaryHeap, HashSet},
+    fs::{File, OpenOptions},
+    io::{ErrorKind, Write},
+    ops::ControlFlow,
+    path::PathBuf,
+};
+
+use ethnum::U256;
+
+use super::{Book, BookError, file, key_of};
+use crate::{
+    rules::{Board, Game, Position},
+    search::{
+        Monitor, Query, Solver,
+        drop::{node::Node, shape::Shape},
+    },
+};
+
+/// The most positions of one ply that are listed.
+const MAX_OPENINGS: usize = 5_000_000;
+/// How many positions have their moves solved together, which gives every thread work.
+const BATCH: usize = 8;
+
+/// Builds an opening book in a file, or goes on with the one that is there.
+///
+/// It first solves every position up to a [`depth`](BookBuilder::depth). Then it repeatedly takes
+/// the position that cost most to solve and adds those one move on, where costly ones are likeliest.
+/// Each is written as soon as it is solved, so the file is a usable book at every moment.
+#[derive(Clone, Debug)]
+pub struct BookBuilder {
+    game: Game,
+    path: PathBuf,
+    depth: usize,
+    min_nodes: u64,
+    max_positions: usize,
+    monitor: Monitor,
+}
+
+/// How far a [`BookBuilder`] has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BookProgress {
+    /// The positions in the book.
+    pub positions: usize,
+    /// The positions still to solve at the ply, or in the batch, now in hand.
+    pub pending: usize,
+    /// Once the fixed depth is done, about how many nodes the positions now being extended took.
+    pub frontier_nodes: Option<u64>,
+}
+
+impl BookBuilder {
+    /// Unless told otherwise, positions that took fewer nodes are not extended.
+    pub const DEFAULT_MIN_NODES: u64 = 500_000;
+
+    /// A builder of the book for `game` at `path`.
+    pub fn new(game: Game, path: impl Into<PathBuf>) -> BookBuilder {
+        let (min_nodes, max_positions) = (BookBuilder::DEFAULT_MIN_NODES, usize::MAX);
+        BookBuilder {
+            game,
+            path: path.into(),
+            depth: 0,
+            min_nodes,
+            max_positions,
+            monitor: Monitor::new(),
+        }
+    }
+
+    /// Solves every position of up to this many plies, the deepest first.
+    #[must_use]
+    pub fn depth(self, depth: usize) -> BookBuilder {
+        BookBuilder { depth, ..self }
+    }
+
+    /// Ends when every position that took this many nodes has been extended.
+    #[must_use]
+    pub fn min_nodes(self, min_nodes: u64) -> BookBuilder {
+        BookBuilder { min_nodes, ..self }
+    }
+
+    /// Ends when the book has this many positions.
+    #[must_use]
+    pub fn max_positions(self, max_positions: usize) -> BookBuilder {
+        BookBuilder { max_positions, ..self }
+    }
+
+    /// Lets another thread watch the work, or end it early with the book as it stands.
+    #[must_use]
+    pub fn monitor(self, monitor: Monitor) -> BookBuilder {
+        BookBuilder { monitor, ..self }
+    }
+
+    /// Builds the book with `solver`, calling `progress` after each position.
+    pub fn run(
+        &self,
+        solver: Solver,
+        progress: impl FnMut(BookProgress),
+    ) -> Result<Book, BookError> {
+        let book = match file::read(&self.path) {
+            Err(BookError::Io(error)) if error.kind() == ErrorKind::NotFound => {
+                Book::new(&self.game)?
+            }
+            bytes => Book::from_whole_records(&bytes?)?.0,
+        };
+        book.check_game(&self.game)?;
+        book.save(&self.path)?;
+        let file = OpenOptions::new().append(true).open(&self.path)?;
+        let mut job =
+            Job { builder: self, solver, book, file, progress, frontier: BinaryHeap::new() };
+        job.frontier.extend(job.book.entries().map(|(key, entry)| (entry.cost, key)));
+        for plies in (0..=self.depth.min(self.game.cells())).rev() {
+            job.solver.set_book(job.book.clone().into());
+            job.solve(Book::openings(&self.game, plies)?, None)?;
+        }
+        job.solver.set_book(job.book.clone().into());
+        job.extend()?;
+        job.book.save(&self.path)?;
+        Ok(job.book)
+    }
+}
+
+struct Job<'a, P> {
+    builder: &'a BookBuilder,
+    solver: Solver,
+    book: Book,
+    file: File,
+    progress: P,
+    /// The cost and key of each position that this run has not extended.
+    frontier: BinaryHeap<(u8, U256)>,
+}
+
+impl<P: FnMut(BookProgress)> Job<'_, P> {
+    fn is_done(&self) -> bool {
+        self.builder.monitor.is_cancelled() || self.book.len() >= self.builder.max_positions
+    }
+
+    fn extend(&mut self) -> Result<(), BookError> {
+        let nodes = |cost: u8| (f64::from(cost) / 4.0).exp2() as u64;
+        let is_costly = |&(cost, _): &(u8, U256)| nodes(cost) >= self.builder.min_nodes;
+        while let Some(&(cost, _)) =
+            self.frontier.peek().filter(|top| is_costly(top) && !self.is_done())
+        {
+            let keys: Vec<_> =
+                (0..BATCH).map_while(|_| self.frontier.pop()).filter(is_costly).collect();
+            let parents: Vec<_> =
+                keys.into_iter().filter_map(|(_, key)| self.book.position_of(key)).collect();
+            self.solve(self.book.successors(&parents).collect(), Some(nodes(cost)))?;
+        }
+        Ok(())
+    }
+
+    /// Adds those of `positions` that the book lacks.
+    fn solve(
+        &mut self,
+        mut positions: Vec<Position>,
+        frontier_nodes: Option<u64>,
+    ) -> Result<(), BookError> {
+        positions.retain(|position| !self.book.contains(position));
+        positions.truncate(if self.is_done() {
+            0
+        } else {
+            self.builder.max_positions - self.book.len()
+        });
+        let (monitor, mut result) = (&self.builder.monitor, Ok(()));
+        self.solver.solve_each(
+            &positions,
+            &Query::new().monitor(monitor.clone()),
+            |index, solution| {
+                if monitor.is_cancelled() {
+                    return ControlFlow::Break(());
+                }
+                result = solution.map_err(BookError::from).and_then(|solution| {
+                    let (key, entry) = self.book.entry_for(&positions[index], &solution)?;
+                    self.file.write_all(&self.book.appendix(key, entry))?;
+                    self.book.insert(key, entry);
+                    self.frontier.push((entry.cost, key));
+                    let pending = positions.len() - index - 1;
+                    (self.progress)(BookProgress {
+                        positions: self.book.len(),
+                        pending,
+                        frontier_nodes,
+                    });
+                    Ok(())
+                });
+                if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        result
+    }
+}
+
+impl Book {
+    /// The positions after exactly `plies` moves that a book of that depth holds: one of each pair
+    /// of mirror images, and none that is over. The order is always the same.
+    pub fn openings(game: &Game, plies: usize) -> Result<Vec<Position>, BookError> {
+        let (book, mut positions) = (Book::new(game)?, vec![Position::start(game.clone())]);
+        for _ in 0..plies.min(game.cells()) {
+            positions = book.successors(&positions).take(MAX_OPENINGS + 1).collect();
+            if positions.len() > MAX_OPENINGS {
+                return Err(BookError::TooManyOpenings {
+                    plies: positions[0].ply(),
+                    limit: MAX_OPENINGS,
+                });
+            }
+        }
+        Ok(positions)
+    }
+
+    /// The distinct positions one move on, but for those that are over.
+    fn successors<'a>(
+        &self,
+        positions: &'a [Position],
+    ) -> impl Iterator<Item = Position> + use<'a> {
+        let (shape, mut seen) = (self.shape(), HashSet::new());
+        let next = positions
+            .iter()
+            .flat_map(|position| position.moves().filter_map(|cell| position.after(cell).ok()));
+        next.filter(move |next| {
+            !next.is_over() && seen.insert(key_of(&shape, &Node::of(&shape, next)).0)
+        })
+    }
+
+    fn position_of(&self, key: U256) -> Option<Position> {
+        let (shape, node, first) = (self.shape(), self.node_of(key), self.game.first());
+        let to_move = if node.ply.is_multiple_of(2) { first } else { first.other() };
+        let holder = |bit: U256| {
+            (node.stones & bit != 0)
+                .then(|| if node.mine & bit != 0 { to_move } else { to_move.other() })
+        };
+        let cells = (0..self.game.cells()).map(|cell| holder(shape.bit_of(cell))).collect();
+        Board::new(self.game.clone(), cells).ok()?.try_into().ok()
+    }
+}

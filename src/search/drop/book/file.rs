@@ -1,0 +1,160 @@
+//! A book as bytes. `docs/opening-books.md` specifies the format.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{Read, Write},
+    path::Path,
+};
+
+use ethnum::U256;
+
+use super::{Book, BookError, Entry};
+use crate::{rules::Game, search::drop::score::Score};
+
+const MAGIC: &[u8; 11] = b"inarow book";
+pub const VERSION: u8 = 1;
+/// The magic, the version, the width, height and rules, the deepest ply, k and the record count.
+const HEADER: usize = MAGIC.len() + 5 + 8 + 8;
+const CHECKSUM: usize = 4;
+
+static BUILT_IN: &[u8] = include_bytes!("../../../../assets/connect4-7x6.book");
+
+pub fn read_record(record: &[u8]) -> (U256, Entry) {
+    let (key, &[score, column, cost]) = record.split_last_chunk().expect("a whole record");
+    let mut padded = [0; 32];
+    padded[32 - key.len()..].copy_from_slice(key);
+    (U256::from_be_bytes(padded), Entry { score: Score::from(score as i8), column, cost })
+}
+
+/// `bytes` followed by their checksum.
+fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The inverse of [`sealed`].
+fn unsealed(bytes: &[u8]) -> Result<&[u8], BookError> {
+    match bytes.split_last_chunk() {
+        Some((content, &checksum)) if crc32fast::hash(content) == u32::from_le_bytes(checksum) => {
+            Ok(content)
+        }
+        _ => Err(BookError::Damaged("its checksum does not match")),
+    }
+}
+
+const CUT_SHORT: BookError = BookError::Damaged("it is cut short");
+
+impl Book {
+    /// The book for the ordinary 7x6 game that ships in the library. A test checks its checksum,
+    /// so that starting up reads none of its records.
+    pub(crate) fn built_in() -> Book {
+        let (book, end) = Book::from_header(BUILT_IN).expect("the built-in book is whole");
+        Book { records: Cow::Borrowed(&BUILT_IN[HEADER..end]), ..book }
+    }
+
+    /// Reads a book's file, and refuses it if it is damaged.
+    pub fn load(path: impl AsRef<Path>) -> Result<Book, BookError> {
+        Book::from_bytes(&read(path.as_ref())?)
+    }
+
+    /// Writes the book. The file at `path` is replaced whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), BookError> {
+        let path = std::path::absolute(path)?;
+        let create = |path: &Path| File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+        file.write_all(&self.to_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map_err(|failure| failure.error)?;
+        Ok(())
+    }
+
+    /// Reads the content of a book's file, and refuses it if it is damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
+        match Book::from_whole_records(bytes)? {
+            (book, 0) => Ok(book),
+            _ => Err(CUT_SHORT),
+        }
+    }
+
+    /// The content of the book's file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let game = &self.game;
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend([
+            VERSION,
+            game.width() as u8,
+            game.height() as u8,
+            game.is_maker_breaker().into(),
+            self.deepest as u8,
+        ]);
+        bytes.extend(
+            [game.k(), self.len()].into_iter().flat_map(|number| (number as u64).to_le_bytes()),
+        );
+        let mut entries: Vec<_> = self.entries().collect();
+        entries.sort_by_key(|&(key, _)| key);
+        bytes.extend(entries.into_iter().flat_map(|(key, entry)| self.record(key, entry)));
+        sealed(bytes)
+    }
+
+    pub(super) fn record_bytes(&self) -> usize {
+        (self.game.width() * (self.game.height() + 1)).div_ceil(8) + 3
+    }
+
+    fn record(&self, key: U256, Entry { score, column, cost }: Entry) -> Vec<u8> {
+        [&key.to_be_bytes()[32 + 3 - self.record_bytes()..], &[score as u8, column, cost]].concat()
+    }
+
+    /// A record to append to the book's file.
+    pub(super) fn appendix(&self, key: U256, entry: Entry) -> Vec<u8> {
+        sealed(self.record(key, entry))
+    }
+
+    /// An empty book of the game that `bytes` name, and the offset at which its sorted records end.
+    fn from_header(bytes: &[u8]) -> Result<(Book, usize), BookError> {
+        let (&version, rest) =
+            bytes.strip_prefix(MAGIC).ok_or(BookError::NotABook)?.split_first().ok_or(CUT_SHORT)?;
+        if version != VERSION {
+            return Err(BookError::Version(version));
+        }
+        let (&[width, height, rules, deepest], rest) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
+        let &[k, count, ..] = rest.as_chunks().0 else { return Err(CUT_SHORT) };
+        let [k, count] = [k, count]
+            .map(|number| usize::try_from(u64::from_le_bytes(number)).unwrap_or(usize::MAX));
+        let game = Game::connect4(width.into(), height.into(), k).ok().filter(|_| rules <= 1);
+        let book = game.and_then(|game| Book::new(&game.with_maker_breaker(rules == 1)).ok());
+        let book = book.ok_or(BookError::Damaged("it names no game that can be solved"))?;
+        let end = count.saturating_mul(book.record_bytes()).saturating_add(HEADER);
+        Ok((Book { deepest: deepest.into(), ..book }, end))
+    }
+
+    /// The book in `bytes`, and the length of an unfinished record at their end.
+    pub(super) fn from_whole_records(bytes: &[u8]) -> Result<(Book, usize), BookError> {
+        let (mut book, end) = Book::from_header(bytes)?;
+        let (sorted, appended) =
+            bytes.split_at_checked(end.saturating_add(CHECKSUM)).ok_or(CUT_SHORT)?;
+        book.records = Cow::Owned(unsealed(sorted)?[HEADER..].to_vec());
+        if !book.entries().is_sorted_by(|a, b| a.0 < b.0) {
+            return Err(BookError::Damaged("its positions are out of order"));
+        }
+        let appended = appended.chunks_exact(book.record_bytes() + CHECKSUM);
+        let unfinished = appended.remainder().len();
+        for record in appended {
+            let (key, entry) = read_record(unsealed(record)?);
+            book.insert(key, entry);
+        }
+        if !book.entries().all(|(key, entry)| book.is_possible(key, entry)) {
+            return Err(BookError::Damaged("it holds an impossible score or move"));
+        }
+        Ok((book, unfinished))
+    }
+}
+
+/// The content of a file, unless its first bytes show that it is no book.
+pub fn read(path: &Path) -> Result<Vec<u8>, BookError> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    Read::take(&mut file, HEADER as u64).read_to_end(&mut bytes)?;
+    Book::from_header(&bytes)?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
