@@ -62,8 +62,10 @@ pub fn run(args: Args) -> Ending {
     if args.format == Format::Pons {
         args.check_pons_options(reader.setup())?;
     }
-    // Without --size, each diagram may bring a size of its own.
-    let game = reader.setup().size().map(|_| reader.setup().game()).transpose()?;
+    // Without --size or a book, each diagram may bring a size of its own.
+    let is_one_game = reader.setup().size().is_some() || args.search.book.is_some();
+    let game = is_one_game.then(|| reader.setup().game()).transpose()?;
+    game.as_ref().map(Solver::supports).transpose()?;
     let mut solver = args.search.solver(game.as_ref())?;
     let monitor = Monitor::new();
     let query = (args.search.query().monitor(monitor.clone()))

@@ -1,8 +1,9 @@
 //! Each flag and format.
 
+use inarow::{Game, Position, Query, Solver, search::Book};
 use serde_json::{Value, json};
 
-use crate::{answer, run};
+use crate::{answer, command, finish, run};
 
 #[test]
 fn the_fields_come_in_order() {
@@ -86,6 +87,26 @@ fn nodes_repeat_on_one_thread() {
     let nodes = || answer("solve connect4 --size 5x4 --threads 1")["nodes"].as_u64().unwrap();
     assert!(nodes() > 100);
     assert_eq!(nodes(), nodes());
+}
+
+#[test]
+fn a_book_spares_the_search_of_its_own_game_only() {
+    let start = Position::start(Game::connect4(5, 4, 4).unwrap());
+    let solution = Solver::new().with_threads(1).solve(&start, &Query::new()).unwrap();
+    let mut book = Book::new(start.game()).unwrap();
+    book.add(&start, &solution).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    book.save(folder.path().join("small.book")).unwrap();
+    let solve = |flags| {
+        let args = format!("solve connect4 --format json {flags}");
+        finish(command(&args).current_dir(&folder), b"")
+    };
+    let found = &solve("--size 5x4 --book small.book").ok().json()[0];
+    assert_eq!(found["value"], "draw");
+    assert!(found["nodes"].as_u64().unwrap() < solution.nodes / 10, "{found}");
+    let other = solve("--book small.book");
+    assert!(other.code == 2 && other.err.contains("is for connect4 5x4"), "{other:?}");
+    assert_eq!(solve("--book absent.book").code, 1);
 }
 
 #[test]

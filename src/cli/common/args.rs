@@ -15,6 +15,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use inarow::{
     Game, Kind, Player, Query, Solver,
     notation::{self, Setup, Size},
+    search::Book,
 };
 
 use super::usage;
@@ -127,16 +128,16 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
-    /// The solver. If the `game` is known, one past the solver's limits is refused, and so is a
-    /// book of another game.
+    /// The solver. If the `game` is known, a book of another game is refused.
     pub fn solver(&self, game: Option<&Game>) -> anyhow::Result<Solver> {
-        game.map(Solver::supports).transpose()?;
         let memory = self.memory.unwrap_or(Solver::DEFAULT_MEMORY);
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         // Unasked, threads take no more than a quarter of the memory.
         let threads =
             self.threads.unwrap_or_else(|| cores().min(memory / 4 / THREAD_RESERVE)).max(1);
-        let reserve = PROCESS_RESERVE + threads * THREAD_RESERVE;
+        let book_file = self.book.as_deref().and_then(|path| path.metadata().ok());
+        let book_bytes = book_file.map_or(0, |file| file.len() as usize);
+        let reserve = PROCESS_RESERVE + threads * THREAD_RESERVE + book_bytes;
         let least = reserve + Solver::MIN_MEMORY;
         if memory < least {
             let least = least.div_ceil(1 << 20);
@@ -145,7 +146,13 @@ impl SearchArgs {
             )));
         }
         let solver = Solver::new().with_threads(threads).with_memory(memory - reserve);
-        Ok(if self.no_book { solver.without_book() } else { solver })
+        let Some(path) = &self.book else {
+            return Ok(if self.no_book { solver.without_book() } else { solver });
+        };
+        let name = || path.display().to_string();
+        let book = Book::load(path).with_context(name)?;
+        game.map(|game| book.check_game(game).map_err(usage)).transpose().with_context(name)?;
+        Ok(solver.with_book(book))
     }
 
     /// A query with the time limit.
