@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::{Board, Cell, Player, PositionError};
 
-/// Bounds the search for an order of Connect Four moves, in column heights stored. The search is
-/// exponential in the width at worst; this covers every 7x6 board. Past it a board is accepted,
-/// which is harmless: its value does not depend on how it arose.
-const ORDER_BUDGET: usize = 7 * 7usize.pow(7);
+/// The most sets of column heights that the search for an order of Connect Four moves visits. It is
+/// exponential in the width at worst. Past this a board is accepted, which is harmless: its value
+/// does not depend on how it arose.
+const ORDER_BUDGET: usize = 100_000;
 
 /// Returns who holds a line, if `board` is reachable.
 pub(super) fn validate(board: &Board) -> Result<Option<Player>, PositionError> {
@@ -70,26 +70,28 @@ fn finishing_moves(board: &Board, mut line: Vec<Cell>, winner: Player) -> Vec<Ce
 fn has_order(board: &Board, last: Player, finishers: Option<&[Cell]>) -> bool {
     let (width, cells) = (board.game().width(), board.cells());
     let markers = cells.iter().flatten().count();
-    let top_of = |column| (column..cells.len()).step_by(width).find(|&cell| cells[cell].is_some());
-    let tops: Vec<Cell> = (0..width).filter_map(top_of).collect();
-    let mut stack = vec![(tops, 0)];
-    let mut seen = HashSet::new();
-    while let Some((tops, lifted)) = stack.pop() {
-        if lifted == markers {
+    // For each column with markers: its top cell, how many it holds, and its place value in a
+    // number whose digits count the markers lifted from each column.
+    let (mut columns, mut place) = (Vec::new(), 1u128);
+    for top in (0..cells.len())
+        .filter(|&c| cells[c].is_some() && (c < width || cells[c - width].is_none()))
+    {
+        let base = (board.game().height() - top / width + 1) as u128;
+        columns.push((top, base, place));
+        let Some(next) = place.checked_mul(base) else { return true };
+        place = next;
+    }
+    let (mut stack, mut seen) = (vec![(0u128, 0)], HashSet::new());
+    while let Some((state, lifted)) = stack.pop() {
+        if lifted == markers || seen.len() > ORDER_BUDGET {
             return true;
         }
         let player = if lifted % 2 == 0 { last } else { last.other() };
-        for (index, &top) in tops.iter().enumerate() {
-            let may_be_last = lifted > 0 || finishers.is_none_or(|cells| cells.contains(&top));
-            if may_be_last && cells.get(top) == Some(&Some(player)) {
-                let mut next = tops.clone();
-                next[index] += width;
-                if seen.insert(next.clone()) {
-                    stack.push((next, lifted + 1));
-                }
-                if seen.len() * tops.len() > ORDER_BUDGET {
-                    return true;
-                }
+        for &(top, base, place) in &columns {
+            let cell = top + (state / place % base) as usize * width;
+            let may_be_last = lifted > 0 || finishers.is_none_or(|cells| cells.contains(&cell));
+            if may_be_last && cells.get(cell) == Some(&Some(player)) && seen.insert(state + place) {
+                stack.push((state + place, lifted + 1));
             }
         }
     }
