@@ -108,8 +108,10 @@ impl Solver {
 
     fn attempt(&mut self, position: &Position, query: &Query) -> Attempt {
         // Up to about as many nodes as its table has entries, a thread loses nothing by being alone.
-        let (started, control) =
-            (Instant::now(), Control::new(query).with_node_limit(self.resources.memory as u64 / 4));
+        let (started, control) = (
+            Instant::now(),
+            Control::new(query).with_node_limit(self.resources().memory as u64 / 4),
+        );
         let result = self.solve_within(position, query, &control);
         if control.is_out_of_nodes() {
             Attempt::Hard { nodes: control.nodes(), time: started.elapsed() }

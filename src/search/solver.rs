@@ -18,7 +18,7 @@ const CREW_SHARE: usize = 8;
 /// A solver remembers what it has proved about the game that it last saw, so keep one for many
 /// positions. It takes memory only as a search needs it.
 pub struct Solver {
-    pub(super) resources: Resources,
+    resources: Resources,
     book: Option<Arc<Book>>,
     engine: Option<(Game, Box<dyn Engine>)>,
     pub(super) crew: Vec<Solver>,
@@ -73,6 +73,11 @@ impl Solver {
     #[must_use]
     pub fn without_book(self) -> Solver {
         Solver::with(self.resources, None)
+    }
+
+    /// The threads and memory that this solver may use.
+    pub(crate) fn resources(&self) -> Resources {
+        self.resources
     }
 
     fn with(resources: Resources, book: Option<Arc<Book>>) -> Solver {
