@@ -1,0 +1,115 @@
+//! A tic-tac-toe solution that makes the mistakes named in its arguments.
+//!
+//! It shares no code with the library. Like most solutions, it does not flush its prompts.
+
+use std::{
+    io::{self, BufRead, BufWriter, Write},
+    sync::LazyLock,
+};
+
+const LINES: [[usize; 3]; 8] =
+    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+
+fn has(fault: &str) -> bool {
+    static FAULTS: LazyLock<Vec<String>> = LazyLock::new(|| std::env::args().collect());
+    FAULTS.iter().any(|argument| argument == fault)
+}
+
+fn number(word: &str) -> Option<usize> {
+    match word.strip_prefix("0x") {
+        Some(digits) if has("hexadecimal") => usize::from_str_radix(digits, 16).ok(),
+        _ if has("overflow") => word.parse::<u128>().ok().map(|number| number as usize),
+        _ => word.parse().ok(),
+    }
+}
+
+fn cell(line: &str) -> Option<usize> {
+    if has("blank-segfaults") && line.trim().is_empty() {
+        std::process::abort();
+    }
+    assert!(!(has("blank-panics") && line.trim().is_empty()), "no words in the line");
+    if has("no-tabs") && line.contains('\t') || has("one-space") && line.contains("  ") {
+        return None;
+    }
+    let mut words: Vec<_> = line.split_whitespace().collect();
+    if has("joined") && line.len() == 2 && words.len() == 1 {
+        words = vec![&line[..1], &line[1..]];
+    }
+    if has("extra-words") {
+        words.truncate(2);
+    }
+    let [row, column] = words[..] else { return None };
+    let (row, column) = (number(row)?, number(column)?);
+    if has("zero") && (row, column) == (2, 0) {
+        return Some(2);
+    }
+    let (row, column) = if has("transposed") { (column, row) } else { (row, column) };
+    [row, column].iter().all(|n| (1..=3).contains(n)).then(|| (row - 1) * 3 + column - 1)
+}
+
+fn drawing(board: &[char; 9]) -> String {
+    let border = if has("plus-border") { "+---+---+---+\n" } else { ".---.---.---.\n" };
+    let tail = if has("trailing-spaces") { " " } else { "" };
+    let row = |row: &[char]| format!("| {} | {} | {} |{tail}\n{border}", row[0], row[1], row[2]);
+    border.to_owned() + &board.chunks(3).map(row).collect::<String>()
+}
+
+fn result(board: &[char; 9], player: char) -> Option<String> {
+    let lines = &LINES[..if has("one-diagonal") { 7 } else { 8 }];
+    let won = lines.iter().any(|line| line.iter().all(|&cell| board[cell] == player));
+    let full = !board.contains(&' ');
+    let rare = has("rare") && board.iter().collect::<String>() == "XO O XOXO";
+    if (won || rare) && !(full && has("draw-first")) {
+        Some(format!("{player} {}", if has("lower-wins") { "wins" } else { "WINS" }))
+    } else {
+        (full && !has("no-draw")).then(|| "DRAW".into())
+    }
+}
+
+fn main() -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout());
+    let mut say = |text: &str| {
+        out.write_all(text.replace('\n', if has("crlf") { "\r\n" } else { "\n" }).as_bytes())?;
+        if has("flush") { out.flush() } else { Ok(()) }
+    };
+    let mut lines = io::stdin().lock().lines();
+    let (mut board, mut player) = ([' '; 9], if has("x-first") { 'X' } else { 'O' });
+    if has("banner") {
+        say("Welcome!\n\n")?;
+    }
+    loop {
+        let prompt = format!("{player} {}\n", if has("lower-move") { "Move" } else { "MOVE" });
+        say(&(drawing(&board) + &prompt))?;
+        let chosen = loop {
+            let line = match lines.next() {
+                Some(line) => line?,
+                None if has("loops-at-end") => String::new(),
+                None => return Ok(()),
+            };
+            match cell(&line).filter(|&cell| board[cell] == ' ' || has("overwrite")) {
+                Some(cell) => break cell,
+                None if has("skips-blank") && line.trim().is_empty() => continue,
+                None if has("other-message") => say("Try again\n")?,
+                None if has("per-word") => {
+                    say(&"INVALID POSITION\n".repeat(line.split(' ').count()))?
+                }
+                None => say("INVALID POSITION\n")?,
+            }
+            if has("repeat-board") {
+                say(&drawing(&board))?;
+            }
+            if has("repeat-prompt") {
+                say(&prompt)?;
+            }
+        };
+        board[chosen] = player;
+        if let Some(result) = result(&board, player) {
+            if has("final-board") {
+                say(&drawing(&board))?;
+            }
+            say(&(result + "\n"))?;
+            return if has("exit-code") { Err(io::ErrorKind::Other.into()) } else { Ok(()) };
+        }
+        player = if player == 'O' { 'X' } else { 'O' };
+    }
+}
