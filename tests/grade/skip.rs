@@ -12,7 +12,7 @@ fn each_mistake_is_named_once_with_a_shortest_board() {
         ("blanks", "blanks-win", 4),
         ("mixed", "mixed-players", 4),
         ("three", "three-win", 3),
-        ("wraps", "wraps-round", 3),
+        ("wraps", "wraps-round", 2),
         ("short", "short-board", 0),
         ("adjacent", "adjacent-only", 7),
         ("largest-step", "largest-step", 4),

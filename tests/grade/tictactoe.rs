@@ -63,6 +63,7 @@ fn mistakes_in_reading_are_named() {
         ("extra-words", "extra-text-accepted", 1),
         ("skips-blank", "invalid-ignored", 2),
         ("per-word", "invalid-repeated", 2),
+        ("keeps-word", "invalid-lingers", 2),
     ]);
 }
 

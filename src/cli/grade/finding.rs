@@ -66,7 +66,7 @@ pub struct Finding {
     /// What sets it off, if it takes something particular: such as "a blank line".
     pub trigger: Option<&'static str>,
     /// Another cause and trigger that would explain this run too, if other runs show them.
-    pub unless: Option<(Cause, &'static str)>,
+    pub unless: Option<(Cause, Option<&'static str>)>,
     pub difference: Option<Difference>,
     /// How many lines of input it took to get here.
     pub lines_read: usize,

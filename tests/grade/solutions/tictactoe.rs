@@ -80,9 +80,10 @@ fn main() -> io::Result<()> {
     loop {
         let prompt = format!("{player} {}\n", if has("lower-move") { "Move" } else { "MOVE" });
         say(&(drawing(&board) + &prompt))?;
+        let mut kept = String::new();
         let chosen = loop {
             let line = match lines.next() {
-                Some(line) => line?,
+                Some(line) => std::mem::take(&mut kept) + &line?,
                 None if has("loops-at-end") => String::new(),
                 None => return Ok(()),
             };
@@ -94,6 +95,9 @@ fn main() -> io::Result<()> {
                     say(&"INVALID POSITION\n".repeat(line.split(' ').count()))?
                 }
                 None => say("INVALID POSITION\n")?,
+            }
+            if has("keeps-word") && line == "2" {
+                kept = line + " ";
             }
             if has("repeat-board") {
                 say(&drawing(&board))?;

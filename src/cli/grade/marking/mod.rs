@@ -88,8 +88,7 @@ fn findings<'a, E: Exercise>(
         }
     }
     for (_, finding) in &mut all {
-        let other = finding.unless.map(|(cause, trigger)| (cause, Some(trigger)));
-        if let Some(other) = other.filter(|other| attested.contains(other)) {
+        if let Some(other) = finding.unless.filter(|other| attested.contains(other)) {
             (finding.cause, finding.trigger) = other;
         }
     }

@@ -133,9 +133,11 @@ impl Problem {
     }
 
     fn title(&self) -> String {
-        match self.triggers.join("; ") {
-            triggers if triggers.is_empty() => self.cause.title.into(),
-            triggers => format!("{} on {triggers}", self.cause.title),
+        let title = self.cause.title;
+        match &self.triggers[..] {
+            [] => title.into(),
+            [only] => format!("{title} on {only}"),
+            [others @ .., last] => format!("{title} on {} or {last}", others.join(", ")),
         }
     }
 

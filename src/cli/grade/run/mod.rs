@@ -91,14 +91,9 @@ impl fmt::Display for End {
                 None => write!(f, "was killed by {status}"),
             },
             End::Answered => f.write_str("was left waiting for input"),
-            End::OutOfTime(limit) => write!(f, "was stopped after {:.1?}", limit),
+            End::OutOfTime(limit) => write!(f, "was stopped after {limit:.1?}"),
             End::OutOfMemory(limit) => write!(f, "was stopped at {} MiB of memory", limit >> 20),
-            End::TooMuchOutput => write!(
-                f,
-                "was stopped at {} KiB of output, or {} MiB on standard error",
-                MAX_STDOUT >> 10,
-                MAX_STDERR >> 20
-            ),
+            End::TooMuchOutput => f.write_str("was stopped for printing too much"),
             End::TooManyProcesses => write!(f, "was stopped at {MAX_PROCESSES} processes"),
         }
     }

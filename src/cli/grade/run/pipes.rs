@@ -93,6 +93,7 @@ impl<'a> Pipes<'a> {
 
     /// Standard output, and the end of standard error.
     pub fn into_output(self) -> (Vec<u8>, Vec<u8>) {
+        // Copies, because thousands of runs are kept and the buffers have grown far past their contents.
         (self.stdout.bytes.to_vec(), self.stderr.bytes.to_vec())
     }
 }

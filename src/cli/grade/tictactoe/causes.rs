@@ -41,6 +41,8 @@ causes! {
     INVALID_IGNORED = "invalid-ignored", "Does not print INVALID POSITION", TWO_NUMBERS;
     INVALID_TWICE = "invalid-repeated", "Prints INVALID POSITION more than once",
         "Input is read a line at a time, not a word at a time, and each invalid line gets one reply.";
+    INVALID_LINGERS = "invalid-lingers", "An invalid line spoils the move after it",
+        "Input is read a line at a time, not a word at a time, and an invalid line changes nothing.";
     BOARD_REPEATED = "board-repeated", "Repeats the board after an invalid line", NO_REPEAT;
     PROMPT_REPEATED = "prompt-repeated", "Repeats the prompt after an invalid line", NO_REPEAT;
 

@@ -49,7 +49,11 @@ impl Scene<'_> {
         match finding.cause {
             MISSED_WIN => finding.trigger = self.winning_line(),
             // A program that misses this line anyway was bound to see a draw.
-            LAST_MOVE_DRAW => finding.unless = self.winning_line().map(|line| (MISSED_WIN, line)),
+            LAST_MOVE_DRAW => finding.unless = Some((MISSED_WIN, self.winning_line())),
+            // Unless the program does the same with no invalid line about, that line is to blame.
+            WRONG_CELLS | MOVE_REFUSED if self.last_refused().is_some() => {
+                (finding.cause, finding.unless) = (INVALID_LINGERS, Some((finding.cause, None)));
+            }
             INVALID_IGNORED => finding.trigger = self.turn().map(|turn| turn.form.name),
             INVALID_TWICE => finding.trigger = self.last_refused().map(|turn| turn.form.name),
             _ => {}
