@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { start } from "./harness.js";
 
 const SCENES = {
-  connect4: "#game=connect4&moves=4,4,4,4,4,3,3,3,5,2,5(3,6),5,3,6,6,5,2,2,6,6,7&at=16",
+  connect4: "#game=connect4&moves=4,4,4,4,4,3,3,3,5,2,5(3,6),5,3,6,6,5,2,2&at=14",
   won: "#game=connect4&moves=4,4,5,5,3,2,6&you=X",
   tictactoe: "#game=tictactoe&moves=b2,b3(a1,c3),a1,c3",
   gomoku: "#game=gomoku&moves=h8,i9,i7,g9,h9,h7,j8,g8,k9,h6,i8,f9",

@@ -106,6 +106,13 @@ impl Forcing<'_> {
     }
 }
 
+/// Whether every move lets the other side win at once.
+pub(super) fn loses_in_two(field: &mut Field) -> bool {
+    let allows_win = |field: &mut Field| field.wins(field.side()) != Wins::None;
+    let moves: Vec<Cell> = field.moves().collect();
+    !allows_win(field) && moves.into_iter().all(|cell| field.after(cell, allows_win))
+}
+
 /// What forcing lines prove: a win, or a loss where every move allows one.
 pub(super) fn judge(field: &mut Field, clock: &Clock) -> Judgement {
     // A win at once is never missed, so a line of 3 plies is the shortest, as is one a ply longer

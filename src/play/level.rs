@@ -43,7 +43,7 @@ impl Level {
         match self {
             Level::Beginner => Sight { depth: 1, tactics: false, whim: 20 },
             Level::Casual => Sight { depth: 2, tactics: false, whim: 12 },
-            Level::Strong => Sight { depth: 3, tactics: true, whim: 6 },
+            Level::Strong => Sight { depth: 4, tactics: true, whim: 6 },
             Level::Perfect => Sight::FULL,
         }
     }

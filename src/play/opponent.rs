@@ -8,7 +8,7 @@ use super::{
     field::Field,
     forcing,
     judgement::{Judgement, is_settled},
-    lookahead::{self, Sight},
+    lookahead,
     supports,
 };
 use crate::{
@@ -80,8 +80,7 @@ impl Opponent {
         if level.sight().tactics {
             let mut known = forcing::judge(&mut field, &clock);
             if level == Level::Perfect && !is_settled(known.outcome, position) {
-                // A proved value needs only shortening. Without one, leave time for a guess.
-                let share = if known.best.is_some() { 0.2 } else { 0.7 };
+                let share = solvers_share(position, known);
                 let clock = clock.part(self.time_limit.mul_f64(share));
                 known = known.or_sharper(Analyst::new(solver).solve(position, &clock)?);
             }
@@ -105,7 +104,7 @@ impl Opponent {
         known: Judgement,
         clock: &Clock,
     ) -> Result<Judgement, PlayError> {
-        let sight = Sight { depth: 4, ..Level::Strong.sight() };
+        let sight = Level::Strong.sight();
         let cell =
             lookahead::guess(field, |_| true, sight, &mut self.random, &clock.part(TIE_BREAK));
         let next = position.after(cell).expect("a guess is a legal move");
@@ -114,5 +113,16 @@ impl Opponent {
             Outcome::Draw => Judgement { best: Some(cell), ..known },
             _ => known,
         })
+    }
+}
+
+/// The part of a move's time that goes to the solver. The rest is kept for a guess.
+fn solvers_share(position: &Position, known: Judgement) -> f64 {
+    match known.best {
+        // A proved value needs only shortening.
+        Some(_) => 0.2,
+        // Among so many moves the solver proves little but forced wins, and those it finds early.
+        None if position.moves().count() > 64 => 0.4,
+        None => 0.8,
     }
 }

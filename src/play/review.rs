@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use super::{
     Analyst, Choice, PlayError,
+    field::Field,
+    forcing,
     judgement::{Judgement, at_most, for_next_mover, is_settled},
     supports,
 };
@@ -169,6 +171,10 @@ impl Record<'_> {
         let better = self.known[index].choice().or(guess).filter(|c| c.cell() != played)?;
         let slipped = match (before, before.plies().or(before.plies_at_most())) {
             (Outcome::Win(_), Some(1)) => after.plies() != Some(1),
+            (Outcome::Win(_), Some(3)) if after.plies().is_none() => {
+                let next = &self.positions[index + 1];
+                !next.is_over() && !forcing::loses_in_two(&mut Field::new(next))
+            }
             (Outcome::Win(_), Some(plies @ ..=QUICK_PLIES)) => after.plies() > Some(plies),
             _ => false,
         };

@@ -64,10 +64,12 @@ function moveButton(session, view, step, index) {
     // The list is one stop for the Tab key; the arrow keys go through it.
     tabindex: isPresent || (index === 0 && !session.step.parent) ? 0 : -1,
     "aria-current": isPresent || undefined,
-    "aria-label": `Move ${step.depth}, ${player}, ${moveWords(view, step.move)}${fault ? `, ${fault.name}` : ""}`,
   };
-  const sign = fault ? [html("span", { class: "sign" }, fault.sign)] : [];
-  return html("button", attributes, html("small", {}, `${step.depth}.`), step.move, ...sign);
+  const unseen = (/** @type {string} */ text) => html("span", { class: "unseen" }, text);
+  const number = html("small", {}, `${step.depth}.`);
+  const sign = fault ? [html("span", { class: "sign", title: fault.name }, fault.sign), unseen(fault.name)] : [];
+  const noun = moveWords(view, step.move).slice(0, -step.move.length);
+  return html("button", attributes, number, unseen(`${player} ${noun}`), step.move, ...sign);
 }
 
 /** @param {Step[]} line */

@@ -208,18 +208,28 @@ export class Session {
    * @param {boolean} isPlayed
    */
   async #describe(signal, isPlayed) {
-    const step = this.step;
-    step.visit();
-    try {
-      this.view = await api.position(this.#question(step), signal);
-    } catch (error) {
-      if (!(error instanceof api.Refusal) || !step.parent) throw error;
-      step.remove();
-      [this.step, this.notice] = [step.parent, error.message];
-      await this.#describe(signal, false);
-      return;
+    this.step.visit();
+    // Moves from an address have not been checked, so a new line is asked about up to its end.
+    for (let end = this.step.end; ; end = this.step.end) {
+      const asked = end.isChecked ? this.step : end;
+      try {
+        const view = await api.position(this.#question(asked), signal);
+        asked.path.forEach((step) => (step.isChecked = true));
+        if (asked !== this.step) continue;
+        this.view = view;
+        break;
+      } catch (error) {
+        if (!(error instanceof api.Refusal) || !asked.parent) {
+          // The board still shows the last position, so that is where the game goes on from.
+          if (!signal.aborted && this.#shown.path[0] === this.step.path[0]) this.step = this.#shown;
+          throw error;
+        }
+        asked.remove();
+        if (asked === this.step) this.step = asked.parent;
+        this.notice = error.message;
+      }
     }
-    this.#shown = step;
+    const step = (this.#shown = this.step);
     const isComputers = this.you !== null && !this.view.over && this.view.to_move !== this.you;
     if (isComputers && (isPlayed || !step.next)) this.#reply();
     this.analyse();

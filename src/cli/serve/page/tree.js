@@ -8,6 +8,8 @@ const MAX_MOVES = 1024;
 /** A position, known by the move that led to it. */
 export class Step {
   depth = 0;
+  /** Whether the server has accepted the moves up to here. */
+  isChecked = false;
   /** The moves tried from here. The first is the main line. @type {Step[]} */
   children = [];
   /** The child last visited. @type {Step | null} */

@@ -1,0 +1,6 @@
+//! `inarow serve`, asked over loopback.
+#![cfg(feature = "cli")]
+
+mod api;
+mod limits;
+mod server;
