@@ -1,5 +1,6 @@
 //! A position seen as its winning lines, kept up to date as moves are made and taken back.
 
+use super::lines::Lines;
 use crate::rules::{Cell, Position};
 
 /// A player by turn: 0 moves first in the game, 1 second.
@@ -54,17 +55,17 @@ struct Tally {
 }
 
 impl Tally {
-    fn credit(&mut self, cells: &[Cell], change: Prospects, sign: i32) {
+    fn credit(&mut self, cells: &[u16], change: Prospects, sign: i32) {
         self.total.add(change, sign);
         for &cell in cells {
-            self.by_cell[cell].add(change, sign);
+            self.by_cell[usize::from(cell)].add(change, sign);
         }
     }
 }
 
 /// The working board of the searches in this module.
 pub(super) struct Field {
-    lines: Vec<Vec<Cell>>,
+    lines: Lines,
     /// The lines through each cell.
     through: Vec<Vec<u32>>,
     /// What one open line adds to a sum, by the number of markers that it misses.
@@ -85,12 +86,12 @@ impl Field {
     }
 
     /// The field as seen by a player to move who misses some of the opponent's lines.
-    pub fn overlooking(position: &Position, mut overlooks: impl FnMut(&[Cell]) -> bool) -> Field {
+    pub fn overlooking(position: &Position, mut overlooks: impl FnMut(&[u16]) -> bool) -> Field {
         let (game, cells) = (position.game(), position.board().cells());
-        let lines: Vec<Vec<Cell>> = game.lines().collect();
+        let lines = Lines::of(game);
         let mut through = vec![Vec::new(); cells.len()];
         for (index, line) in lines.iter().enumerate() {
-            line.iter().for_each(|&cell| through[cell].push(index as u32));
+            line.iter().for_each(|&cell| through[usize::from(cell)].push(index as u32));
         }
         let k = game.k().min(cells.len());
         let worth: Vec<Prospects> = (0..=k)
@@ -103,8 +104,9 @@ impl Field {
         let tallies = [game.first(), game.first().other()].map(|player| {
             let by_cell = vec![Prospects::default(); cells.len()];
             let mut tally = Tally { lines: Vec::new(), by_cell, total: Prospects::default() };
-            for line in &lines {
-                let held = |by| line.iter().filter(|&&cell| cells[cell] == Some(by)).count();
+            for line in lines.iter() {
+                let held =
+                    |by| line.iter().filter(|&&cell| cells[usize::from(cell)] == Some(by)).count();
                 let ignored = !game.lines_count_for(player)
                     || (player != position.to_move() && overlooks(line));
                 let missing = line.len() - held(player);
@@ -141,7 +143,7 @@ impl Field {
     fn shift(&mut self, cell: Cell, side: Side, sign: i32) {
         let placing = sign > 0;
         for &index in &self.through[cell] {
-            let (index, cells) = (index as usize, &self.lines[index as usize]);
+            let (index, cells) = (index as usize, self.lines.get(index as usize));
 
             let own = &mut self.tallies[side];
             let Progress { missing, obstacles } = own.lines[index];
@@ -215,8 +217,8 @@ impl Field {
     /// The legal moves, the most appealing first, and among equals the nearest to the middle.
     pub fn moves_by_appeal(&self) -> Vec<Cell> {
         let reach = |cell: Cell| -> usize {
-            let lines = self.through[cell].iter().map(|&line| &self.lines[line as usize]);
-            lines.flatten().map(|&other| self.through[other].len()).sum()
+            let lines = self.through[cell].iter().map(|&line| self.lines.get(line as usize));
+            lines.flatten().map(|&other| self.through[usize::from(other)].len()).sum()
         };
         let mut moves: Vec<Cell> = self.moves().collect();
         let off_middle = |cell: Cell| (2 * cell + 1).abs_diff(self.taken.len());
@@ -250,7 +252,7 @@ impl Field {
             .filter(move |&line| {
                 matches!(self.tallies[side].lines[line], Progress { missing: 2, obstacles: 0 })
             })
-            .flat_map(|line| self.lines[line].iter().copied())
+            .flat_map(|line| self.lines.get(line).iter().map(|&cell| Cell::from(cell)))
             .filter(move |&other| other != cell && !self.taken[other])
     }
 

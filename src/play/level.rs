@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::lookahead::Sight;
-use crate::rules::{Cell, Game};
+use crate::rules::Game;
 
 /// How well an [`Opponent`](super::Opponent) plays.
 ///
@@ -50,8 +50,8 @@ impl Level {
 
     /// The chance of missing one of the opponent's lines for one turn. Adjacent cells in a row or
     /// column are plain to see; diagonals and spaced cells are not.
-    pub(super) fn chance_to_overlook(self, game: &Game, line: &[Cell]) -> f64 {
-        let step = line.get(1).map_or(1, |second| second - line[0]);
+    pub(super) fn chance_to_overlook(self, game: &Game, line: &[u16]) -> f64 {
+        let step = line.get(1).map_or(1, |second| usize::from(second - line[0]));
         let plain = step == 1 || (game.height() > 1 && step == game.width());
         match (self, plain) {
             (Level::Beginner, true) => 0.05,

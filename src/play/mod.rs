@@ -28,6 +28,7 @@ mod field;
 mod forcing;
 mod judgement;
 mod level;
+mod lines;
 mod lookahead;
 mod notebook;
 mod opponent;

@@ -8,8 +8,7 @@ use super::{
     field::Field,
     forcing,
     judgement::{Judgement, is_settled},
-    lookahead,
-    supports,
+    lookahead, supports,
 };
 use crate::{
     rules::Position,

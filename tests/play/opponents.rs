@@ -28,7 +28,7 @@ fn score(game: &Game, level: Level, other: Option<Level>, games: u64, time: Dura
     for seed in 0..games {
         let side = Player::BOTH[seed as usize % 2];
         let mut own = opponent(level, seed).with_time_limit(time);
-        let mut other = other.map(|level| opponent(level, !seed).with_time_limit(time));
+        let mut other = other.map(|level| opponent(level, !seed));
         let mut random = fastrand::Rng::with_seed(seed);
         let winner = play_out(Position::start(game.clone()), |position| {
             match if position.to_move() == side { Some(&mut own) } else { other.as_mut() } {
@@ -148,17 +148,25 @@ fn ended_and_huge_games_are_refused() {
     assert!(huge.unwrap_err().to_string().contains("limit of 1024 cells"));
 }
 
-/// Prints the table in docs/playing.md.
+/// Prints the figures in docs/playing.md, which do not depend on the machine.
 #[test]
-#[ignore = "a measurement that takes minutes"]
-fn measure_the_levels() {
+#[ignore = "a measurement"]
+fn measure_the_weaker_levels() {
     for game in [Game::connect4(7, 6, 4), Game::gomoku(15, 15, 5)].map(Result::unwrap) {
-        for (index, &level) in Level::ALL.iter().enumerate() {
-            let games = if level == Level::Perfect { 20 } else { 100 };
-            let time = if level == Level::Perfect { Duration::from_millis(100) } else { AMPLE };
-            let against = |other| score(&game, level, other, games, time);
+        for (index, &level) in Level::ALL[..3].iter().enumerate() {
+            let against = |other| score(&game, level, other, 100, AMPLE);
             let below = index.checked_sub(1).map(|below| against(Some(Level::ALL[below])));
             println!("{game}, {level}: greedy {:?}, level below {below:?}", against(None));
         }
+    }
+}
+
+/// Prints the figures in docs/playing.md that do.
+#[test]
+#[ignore = "a measurement"]
+fn measure_the_perfect_level() {
+    let (game, time) = (Game::gomoku(15, 15, 5).unwrap(), Duration::from_millis(100));
+    for other in [None, Some(Level::Strong)] {
+        println!("against {other:?}: {:?}", score(&game, Level::Perfect, other, 20, time));
     }
 }

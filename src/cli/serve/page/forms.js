@@ -38,7 +38,10 @@ export function connectForms(session) {
   };
   form.addEventListener("submit", apply);
   // Changing the rules ends the game, so once it has moves that waits for the button.
-  form.addEventListener("change", (event) => session.step.end.parent || session.start || apply(event));
+  form.addEventListener("change", (event) => {
+    if (session.step.end.parent || session.start) byId("new-game").classList.add("primary");
+    else apply(event);
+  });
 
   byId("paste").addEventListener("submit", (event) => {
     event.preventDefault();
@@ -133,6 +136,7 @@ export function drawForms({ rules, draft }, { game, position }) {
   filled.position = position;
   if (filled.rules === rules) return;
   filled.rules = rules;
+  byId("new-game").classList.remove("primary");
   for (const button of gameButtons) button.ariaCurrent = String(button.dataset.game === game.game);
   field("width").valueAsNumber = game.width;
   field("height").valueAsNumber = game.height;

@@ -87,7 +87,7 @@ export function drawPanels(session, view) {
     promote: !step.isOnMainLine,
     chart: showsValues,
     review: showsValues && line.length > 1,
-    legend: showsValues && !view.over,
+    legend: showsValues && !you,
     threats: !view.game.grid && !session.draft,
   };
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;

@@ -73,7 +73,12 @@ export class Session {
       const ask = (/** @type {Rules} */ tried) => api.position({ ...tried, position }, signal);
       const orElse = (/** @type {Promise<View>} */ asked, /** @type {Rules} */ other) =>
         asked.catch((refusal) => ask(other).catch(() => Promise.reject(refusal)));
-      const view = await others.reduce(orElse, ask(rules));
+      this.replying.cancel();
+      const view = await others.reduce(orElse, ask(rules)).catch(async (refusal) => {
+        // The game in hand goes on.
+        if (this.view && !this.draft && !signal.aborted) await this.#describe(signal, false);
+        throw refusal;
+      });
       const { game, width, height, k, first, maker_breaker, grid } = view.game;
       const size = grid ? `${width}x${height}` : String(width);
       this.#stop();
