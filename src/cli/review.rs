@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Ending {
         "a diagram does not say in which order the moves were made: give the moves"
     );
     let each = args.search.time_limit.unwrap_or(TIME_PER_POSITION);
-    let (mut solver, monitor) = (args.search.solver(None)?, Monitor::new());
+    let (mut solver, monitor) = (args.search.solver(Some(start.game()))?, Monitor::new());
     let progress = Progress::search(&monitor);
     let review = Analyst::new(&mut solver)
         .with_time_limit(each.saturating_mul(moves.len() as u32 + 1))

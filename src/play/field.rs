@@ -240,7 +240,7 @@ impl Field {
     }
 
     /// The free cells that would complete a line of `side`, playable yet or not.
-    pub fn finishing_cells(&self, side: Side) -> impl Iterator<Item = Cell> {
+    fn finishing_cells(&self, side: Side) -> impl Iterator<Item = Cell> {
         let cells = self.tallies[side].by_cell.iter().enumerate();
         cells.filter(|&(cell, at)| at.ones > 0 && !self.taken[cell]).map(|(cell, _)| cell)
     }
@@ -256,9 +256,12 @@ impl Field {
             .filter(move |&other| other != cell && !self.taken[other])
     }
 
-    /// With gravity, whether `side` gets `cell` if the columns fill up in turn: the first player
-    /// gets the odd rows from the bottom, the second the even ones.
-    pub fn falls_to(&self, side: Side, cell: Cell) -> bool {
-        self.stacked.is_some_and(|width| (self.taken.len() - 1 - cell) / width % 2 == side)
+    /// With gravity, each column's free cells from the bottom, with their rows from 0.
+    pub fn columns(&self) -> impl Iterator<Item = impl Iterator<Item = (usize, Cell)>> {
+        let width = self.stacked.unwrap_or(0);
+        (0..width).map(move |column| {
+            let cells = (column..self.taken.len()).step_by(width).rev();
+            cells.enumerate().filter(|&(_, cell)| !self.taken[cell])
+        })
     }
 }

@@ -41,9 +41,9 @@ impl Level {
 
     pub(super) fn sight(self) -> Sight {
         match self {
-            Level::Beginner => Sight { depth: 1, tactics: false, whim: 20 },
-            Level::Casual => Sight { depth: 2, tactics: false, whim: 12 },
-            Level::Strong => Sight { depth: 4, tactics: true, whim: 6 },
+            Level::Beginner => Sight { depth: 1, depth_with_gravity: 1, tactics: false, whim: 20 },
+            Level::Casual => Sight { depth: 2, depth_with_gravity: 2, tactics: false, whim: 12 },
+            Level::Strong => Sight { depth: 4, depth_with_gravity: 8, tactics: true, whim: 6 },
             Level::Perfect => Sight::FULL,
         }
     }

@@ -20,12 +20,18 @@ const ROOT_WIDTH: usize = 20;
 const WIDTH: usize = 10;
 /// How far past its depth the search follows threats of a fork.
 const OVERRUN: i32 = 3;
+/// The worth of a waiting threat, in lines that miss two markers. The first player's on an odd row
+/// outweighs the second's on an even one, as it comes first when the last columns fill.
+const ON_OWN_ROW: [i64; 2] = [14, 9];
+const ON_OTHERS_ROW: i64 = 3;
 
 /// How a player looks at a position.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sight {
     /// Plies looked ahead, forced replies not counted.
     pub depth: i32,
+    /// The same with gravity, where there are few moves to look at.
+    pub depth_with_gravity: i32,
     /// Whether forcing lines and threats of a fork are followed past that depth.
     pub tactics: bool,
     /// How much weight a whim may add to a move, in empty lines.
@@ -34,7 +40,7 @@ pub(super) struct Sight {
 
 impl Sight {
     /// As far as the time allows.
-    pub const FULL: Sight = Sight { depth: 64, tactics: true, whim: 1 };
+    pub const FULL: Sight = Sight { depth: 64, depth_with_gravity: 64, tactics: true, whim: 1 };
 }
 
 /// The best-looking move among the `allowed` ones, of which there is at least one.
@@ -60,7 +66,8 @@ pub(super) fn guess(
     let mut moves: Vec<(Cell, i64)> =
         moves.into_iter().take(ROOT_WIDTH).map(|cell| (cell, random.i64(0..=sight.whim))).collect();
     let mut search = Search { clock, tactics: sight.tactics, nodes: 0, reached_horizon: true };
-    for depth in 1..=sight.depth {
+    let deepest = if field.has_gravity() { sight.depth_with_gravity } else { sight.depth };
+    for depth in 1..=deepest {
         if moves.len() == 1 || !search.reached_horizon {
             break;
         }
@@ -214,15 +221,39 @@ fn fork_defences(field: &Field) -> Option<Vec<Cell>> {
     Some(field.moves().filter(|&c| blocks.contains(&c) || field.at(side, c).twos > 0).collect())
 }
 
-/// The score of a quiet position for the side to move, whose lines count for more.
+/// The score of a quiet position for the side to move.
 fn estimate(field: &Field) -> i64 {
-    let strength = |side: Side| {
-        let lasting_threats = match field.total(side).ones {
-            0 => 0,
-            _ => field.finishing_cells(side).filter(|&cell| field.falls_to(side, cell)).count(),
-        };
-        field.total(side).weight + 2 * field.weight(1) * lasting_threats as i64
-    };
-    let (own, other) = (strength(field.side()), strength(1 - field.side()));
-    if field.has_gravity() { own - other } else { own + own / 2 - other }
+    let (own, other) = (field.side(), 1 - field.side());
+    if !field.has_gravity() {
+        // Whoever moves can put their lines to use first.
+        return field.total(own).weight * 3 / 2 - field.total(other).weight;
+    }
+    // A threat is worth what its place makes it, however many lines end there.
+    let lines =
+        |side| field.total(side).weight - i64::from(field.total(side).ones) * field.weight(1);
+    let threats = waiting_threats(field);
+    lines(own) - lines(other) + (threats[own] - threats[other]) * field.weight(2)
+}
+
+/// With gravity, what each side's threats are worth while they wait for their columns to fill.
+///
+/// If the columns fill up in turn, the first player gets the odd rows from the bottom and the
+/// second the even ones. A threat on one's own row is likely to be carried out, so that nothing
+/// above it counts.
+fn waiting_threats(field: &Field) -> [i64; 2] {
+    let mut worth = [0; 2];
+    if field.total(0).ones + field.total(1).ones == 0 {
+        return worth;
+    }
+    for column in field.columns() {
+        for (row, cell) in column {
+            let owner: Side = row % 2;
+            worth[1 - owner] += i64::from(field.at(1 - owner, cell).ones > 0) * ON_OTHERS_ROW;
+            if field.at(owner, cell).ones > 0 {
+                worth[owner] += ON_OWN_ROW[owner];
+                break;
+            }
+        }
+    }
+    worth
 }

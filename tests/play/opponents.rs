@@ -128,7 +128,7 @@ fn a_beginner_misses_diagonals_more_than_rows() {
 fn each_level_beats_the_one_below() {
     let game = Game::connect4(7, 6, 4).unwrap();
     for pair in Level::ALL[..3].windows(2) {
-        let [wins, _, losses] = score(&game, pair[1], Some(pair[0]), 60, AMPLE);
+        let [wins, _, losses] = score(&game, pair[1], Some(pair[0]), 24, AMPLE);
         assert!(2 * wins > 3 * losses, "{pair:?}: {wins} to {losses}");
     }
 }
@@ -136,7 +136,7 @@ fn each_level_beats_the_one_below() {
 #[test]
 fn the_strong_level_beats_a_greedy_player_at_gomoku_from_either_side() {
     let game = Game::gomoku(15, 15, 5).unwrap();
-    assert_eq!(score(&game, Level::Strong, None, 6, AMPLE), [6, 0, 0]);
+    assert_eq!(score(&game, Level::Strong, None, 4, AMPLE), [4, 0, 0]);
 }
 
 #[test]

@@ -75,7 +75,8 @@ pub fn run(args: Args) -> Ending {
         time_limit: args.search.time_limit.unwrap_or(Opponent::DEFAULT_TIME_LIMIT),
         random: args.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
     };
-    let session = Session::new(record, computer, args.search.solver(None)?);
+    let solver = args.search.solver(Some(record.end.game()))?;
+    let session = Session::new(record, computer, solver);
     let has_screen = io::stdin().is_terminal()
         && io::stdout().is_terminal()
         && env::var_os("TERM").is_none_or(|name| name != "dumb");
