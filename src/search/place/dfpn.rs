@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
     cells::Cells,
+    entry::Entry,
     lines::Lines,
     node::{Answer, Effort},
-    state::{Side, State},
-    table::{Entry, Found, Shared, Table, lock},
-    tune,
+    pairing::Walk,
+    state::{Side, State, Style},
+    table::{Found, Shared, Table, lock},
     zone::Zone,
 };
 use crate::search::control::Control;
@@ -33,6 +34,7 @@ const UNLIMITED: Effort = [f32::INFINITY; 2];
 pub(super) struct Searcher<'a, const W: usize> {
     pub lines: &'a Lines<W>,
     pub table: &'a Table<W>,
+    pub walk: Box<Walk<W>>,
     control: &'a Control,
     /// Set when the threads on this question are to return.
     halt: &'a AtomicBool,
@@ -48,7 +50,8 @@ impl<'a, const W: usize> Searcher<'a, W> {
         control: &'a Control,
         halt: &'a AtomicBool,
     ) -> Self {
-        Searcher { lines, table, control, halt, nodes: 0, reported: 0, last_node: u64::MAX }
+        let walk = Box::new(Walk::new());
+        Searcher { lines, table, walk, control, halt, nodes: 0, reported: 0, last_node: u64::MAX }
     }
 
     /// Works on `state` for about `nodes` nodes. A later call goes on from there.
@@ -61,6 +64,11 @@ impl<'a, const W: usize> Searcher<'a, W> {
             Progress::Answer(answer) => Some(answer),
             Progress::Open(_) => None,
         }
+    }
+
+    /// The nodes that this thread has visited.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
     }
 
     pub fn must_return(&self) -> bool {
@@ -122,6 +130,9 @@ impl<'a, const W: usize> Searcher<'a, W> {
     }
 
     fn visit_reduced(&mut self, state: &State<W>, limit: Limit) -> Progress<W> {
+        if state.style == Style::Fours {
+            return self.run_of_fours(state);
+        }
         let (key, start) = (state.key(), self.nodes);
         let (progress, work) = match self.table.find(&key) {
             Found::Answer(answer) => return Progress::Answer(answer),
@@ -132,7 +143,7 @@ impl<'a, const W: usize> Searcher<'a, W> {
             },
         };
         if let Progress::Answer(answer) = progress {
-            self.table.settle(Entry { key, answer, cost: (work + 1).ilog2() as u8 + 1 });
+            self.table.settle(Entry::new(key, answer, work));
         }
         progress
     }
@@ -155,7 +166,7 @@ impl<'a, const W: usize> Searcher<'a, W> {
             // Each visit adds a share to the work on a child. That bounds the cost of going up and
             // down, and makes headway even when the table has forgotten the earlier visits.
             let start = self.nodes;
-            let earliest = start + (child.work as f32 * tune(26, 0.25)) as u64;
+            let earliest = start + u64::from(child.work / 3);
             let next = state.after(self.lines, child.cell.into());
             let progress = self.visit(next, Limit { effort, earliest });
             node = lock(shared);

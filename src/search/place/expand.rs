@@ -3,77 +3,37 @@
 use super::{
     alias::aliases,
     cells::Cells,
-    cpu,
+    defence::Defence,
     dfpn::{Progress, Searcher},
-    lines::Lines,
     node::{Answer, Node},
-    order, pairing, potential,
+    order,
     state::{Side, State, Style},
-    tune,
+    table::Found,
     zone::Cover,
 };
-use crate::rules::Cell;
 
-/// A defence that needs no search.
-pub(crate) enum Defence<const W: usize> {
-    /// The potential, counting only these cells as free.
-    Potential(Cells<W>),
-    Pairing(Vec<[Cell; 2]>),
-}
+/// The nodes for a look for a win by fours, at the attacker's turn and at the defender's.
+const FOURS_NODES: [u64; 2] = [50, 11];
+/// The nodes for a look at the Maker-Breaker game, where a pairing leaves fewer than
+/// [`NEAR_PAIRING`] needs unmet. That game has far more transpositions.
+const DISARMED_NODES: u64 = 700;
+const NEAR_PAIRING: f32 = 2.3;
+/// How many of the defender's best moves are looked up before any is searched.
+const LOOKUPS: usize = 2;
 
-impl<const W: usize> Defence<W> {
-    /// Looks for one in a state with the attacker to move and no threats.
-    pub fn find(lines: &Lines<W>, state: &State<W>) -> Option<Self> {
-        let needs = state.needs(Side::Attacker);
-        cpu::fast(
-            #[inline(always)]
-            || match pairing::find(lines, needs, state.free) {
-                Some(pairs) => Some(Defence::Pairing(pairs)),
-                None => potential::defence(lines, needs, state.free).map(Defence::Potential),
-            },
-        )
-    }
-
-    /// The cells that it plays on.
-    pub fn cells(&self) -> Cells<W> {
-        match self {
-            Defence::Potential(cells) => *cells,
-            Defence::Pairing(pairs) => pairs.iter().flatten().copied().collect(),
-        }
-    }
-}
-
-impl Style {
-    /// The style in which this style's threats are carried out.
-    pub(crate) fn narrower(self) -> Option<Style> {
-        match self {
-            Style::Fours => None,
-            Style::Threes | Style::Any => Some(Style::Fours),
-            Style::Twos => Some(Style::Threes),
-        }
-    }
-}
+/// Ends the look with what was found, unless the state needs a node.
+type Unless<T, const W: usize> = Result<T, Progress<W>>;
 
 impl<const W: usize> Searcher<'_, W> {
     /// The node for a reduced state without threats, or the reason why it needs none.
-    pub fn expand(&mut self, state: &State<W>) -> Result<Node<W>, Progress<W>> {
+    pub fn expand(&mut self, state: &State<W>) -> Unless<Node<W>, W> {
         let held = |cells| Err(Progress::Answer(Answer::held(cells)));
         let (lines, attacks) = (self.lines, state.mover == Side::Attacker);
         if state.needs(Side::Attacker).is_empty() {
             return held(Cells::NONE);
         }
-        if attacks && state.style == Style::Any {
-            if let Some(defence) = Defence::find(lines, state) {
-                return held(defence.cells());
-            }
-            if tune(27, 0.0) > 0.0
-                && !state.needs(Side::Defender).is_empty()
-                && let Some(answer) = self.solve(state.disarmed(), tune(27, 0.0) as u64)
-                && answer.winner == Side::Defender
-            {
-                return Err(Progress::Answer(answer));
-            }
-        }
+        let unmet =
+            if state.style == Style::Any { self.simple_defence(state)? } else { f32::INFINITY };
         let threat = self.narrower_win(state)?;
         match threat {
             Some(win) if attacks => return Err(Progress::Answer(win)),
@@ -81,17 +41,15 @@ impl<const W: usize> Searcher<'_, W> {
             None if !attacks && state.style != Style::Any => return held(Cells::ALL),
             _ => {}
         }
-        let aliases = aliases(lines, state);
         let moves = order::candidates(lines, state);
-        let mut distinct = moves - aliases.iter().map(|alias| alias.cell.into()).collect();
         if moves.is_empty() {
             return held(Cells::ALL);
         }
-        if let Some(win) = threat {
-            distinct &= win.zone.core();
-        }
+        let aliases = aliases(lines, state);
+        let mut distinct = moves - aliases.iter().map(|alias| alias.cell.into()).collect();
+        distinct &= threat.map_or(Cells::ALL, |win| win.zone.core());
         let mut node = Node {
-            children: order::children(lines, state, distinct),
+            children: order::children(lines, state, distinct, unmet),
             aliases,
             cover: Cover::new(moves),
             longest: (0, None),
@@ -101,24 +59,59 @@ impl<const W: usize> Searcher<'_, W> {
         if let Some(win) = threat {
             node.learn(state, None, win);
         }
+        if !attacks && state.is_unrestricted() {
+            self.known_defence(state, &mut node)?;
+        }
         Ok(node)
     }
 
-    /// The win that the attacker has in a narrower style, if it is given the move.
-    fn narrower_win(&mut self, state: &State<W>) -> Result<Option<Answer<W>>, Progress<W>> {
-        let Some(style) = state.style.narrower() else { return Ok(None) };
-        let nodes = match state.style {
-            Style::Any => [tune(28, 0.0), tune(29, 0.0)][state.mover as usize] as u64,
-            _ => u64::MAX,
+    /// Tries defences that use no lines of the defender. Otherwise tells how far off a pairing is.
+    fn simple_defence(&mut self, state: &State<W>) -> Unless<f32, W> {
+        let unmet = match Defence::find(self.lines, state, &mut self.walk) {
+            Ok(defence) => return Err(Progress::Answer(defence.answer())),
+            Err(unmet) => unmet,
         };
-        if nodes == 0
-            || style == Style::Fours && state.needs(Side::Attacker).rows().all(|row| row[2] == 0)
+        if state.mover == Side::Attacker
+            && unmet < NEAR_PAIRING
+            && !state.needs(Side::Defender).is_empty()
+            && let Some(answer) = self.solve(state.disarmed(), DISARMED_NODES)
+            && answer.winner == Side::Defender
         {
+            return Err(Progress::Answer(answer));
+        }
+        Ok(unmet)
+    }
+
+    /// The win that the attacker has in a narrower style, if it is given the move.
+    fn narrower_win(&mut self, state: &State<W>) -> Unless<Option<Answer<W>>, W> {
+        let Some(style) = state.style.narrower() else { return Ok(None) };
+        if style == Style::Fours && state.needs(Side::Attacker).rows().all(|row| row[2] == 0) {
             return Ok(None);
         }
+        let nodes =
+            if state.style == Style::Any { FOURS_NODES[state.mover as usize] } else { u64::MAX };
         match self.solve(state.attacked_in(style), nodes) {
             None if self.must_return() => Err(Progress::Open(None)),
             answer => Ok(answer.filter(|answer| answer.winner == Side::Attacker)),
         }
+    }
+
+    /// Looks among the defender's best moves for one that transposes into a defence already proved.
+    fn known_defence(&self, state: &State<W>, node: &mut Node<W>) -> Unless<(), W> {
+        node.children.sort_by(|a, b| a.effort[1].total_cmp(&b.effort[1]));
+        for cell in node.children.iter().take(LOOKUPS).map(|child| child.cell.into()) {
+            let (mut next, mut twins) = (state.after(self.lines, cell), Cells::NONE);
+            if !next.threats(self.lines, Side::Defender).is_empty() {
+                continue;
+            }
+            next.reduce(self.lines, |pair| twins |= Cells::from_iter(pair));
+            if let Found::Answer(mut answer) = self.table.find(&next.key())
+                && answer.winner == Side::Defender
+            {
+                answer.zone.limit(twins, 0);
+                return Err(Progress::Answer(answer.through(Side::Defender, cell)));
+            }
+        }
+        Ok(())
     }
 }

@@ -51,6 +51,16 @@ impl<const W: usize> Lines<W> {
         Lines { cells, longest, blocks, symmetries, through }
     }
 
+    /// The memory that the lines take.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..]) + size_of_val(&self.through[..])
+    }
+
+    /// The memory for both players' live lines.
+    pub fn bytes_for_a_state(&self) -> usize {
+        2 * self.blocks * (self.longest + 1) * size_of::<Block>()
+    }
+
     /// The lines through `cell`, block by block.
     #[inline(always)]
     pub fn through(&self, cell: Cell) -> &[Block] {

@@ -5,22 +5,27 @@
 
 pub(crate) mod alias;
 pub(crate) mod cells;
+mod checkpoint;
 mod cpu;
+pub(crate) mod defence;
 mod dfpn;
-pub(crate) mod expand;
+mod entry;
+mod expand;
+mod fours;
 pub(crate) mod lines;
 mod needs;
 pub(crate) mod node;
 pub(crate) mod oracle;
-mod order;
-mod pairing;
+pub(crate) mod order;
+pub(crate) mod pairing;
 mod potential;
 mod reduce;
 pub(crate) mod state;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod verdict;
+mod weights;
 pub(crate) mod zone;
 
 use oracle::Oracle;
@@ -54,9 +59,4 @@ pub(super) fn engine(game: &Game, resources: Resources) -> Result<Box<dyn Engine
         65..=256 => Box::new(Oracle::<4>::new(game, resources)?),
         _ => Box::new(Oracle::<8>::new(game, resources)?),
     })
-}
-
-#[inline(always)]
-fn tune(_: usize, value: f32) -> f32 {
-    value
 }

@@ -4,7 +4,6 @@ use super::{
     alias::Alias,
     cells::Cells,
     state::{Side, State},
-    tune,
     zone::{Cover, Zone},
 };
 use crate::rules::Cell;
@@ -39,6 +38,11 @@ pub(crate) type Effort = [f32; 2];
 
 /// More than any effort. Sums stop here, so that they stay finite.
 const HOPELESS: f32 = 1e30;
+
+/// For each side, how many times harder than the next best a move may look before it is left.
+const PERSISTENCE: Effort = [1.7, 1.2];
+/// How much harder a move looks for each other thread in it, so that threads spread out.
+const CROWDING: f32 = 8.0;
 
 /// A move that is still to be settled.
 #[derive(Clone, Copy, Debug)]
@@ -79,8 +83,7 @@ impl<const W: usize> Node<W> {
         let (own, other) = (mover as usize, mover.other() as usize);
         let (mut best, mut easiest, mut second) = (0, f32::INFINITY, f32::INFINITY);
         for (index, child) in self.children.iter().enumerate() {
-            // Threads keep out of each other's way.
-            let cost = child.effort[own] * (1.0 + tune(7, 8.0) * f32::from(child.visitors));
+            let cost = child.effort[own] * (1.0 + CROWDING * f32::from(child.visitors));
             if cost < easiest {
                 (best, second, easiest) = (index, easiest, cost);
             } else {
@@ -90,7 +93,7 @@ impl<const W: usize> Node<W> {
         let child = &mut self.children[best];
         child.visitors += 1;
         let mut child_limit = [0.0; 2];
-        child_limit[own] = limit[own].min(second * [tune(8, 2.0), tune(9, 2.0)][own]);
+        child_limit[own] = limit[own].min(second * PERSISTENCE[own]);
         child_limit[other] = limit[other] - effort[other] + child.effort[other];
         (*child, child_limit)
     }

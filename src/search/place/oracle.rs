@@ -1,16 +1,20 @@
 //! Answers questions about one game, on all threads, sharing time between ways to settle them.
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     thread,
 };
 
 use super::{
+    checkpoint::Checkpoint,
     dfpn::Searcher,
     lines::Lines,
     node::Answer,
     state::{Side, State, Style},
-    table::Table,
+    table::{Table, lock},
 };
 use crate::{
     rules::Game,
@@ -25,14 +29,17 @@ const SHARED_TURN: u64 = 4096;
 /// Where more cells than this are free, only threats are likely to settle a position.
 const OPEN_BOARD: usize = 64;
 
+/// A search is seldom deeper than this many plies.
+const USUAL_DEPTH: usize = 64;
+
+/// A question's answer, with the attempt that found it.
+pub(crate) type Settled<const W: usize> = (State<W>, Answer<W>);
+
 /// A question, with the searches that may still settle it, most promising first.
 pub(crate) struct Inquiry<const W: usize> {
     /// Each with the only winner that carries over to the question, if the other does not.
     attempts: Vec<(State<W>, Option<Side>)>,
     turn: u64,
-    pub answer: Option<Answer<W>>,
-    /// The state that `answer` was found for.
-    pub settled_by: Option<State<W>>,
 }
 
 impl<const W: usize> Inquiry<W> {
@@ -49,55 +56,84 @@ impl<const W: usize> Inquiry<W> {
             }
         }
         attempts.push((state, None));
-        Inquiry { attempts, turn: FIRST_TURN, answer: None, settled_by: None }
+        Inquiry { attempts, turn: FIRST_TURN }
     }
 }
 
 /// The search for one game, with what it has learnt.
 pub(crate) struct Oracle<const W: usize> {
     pub lines: Lines<W>,
-    pub(super) table: Table<W>,
+    table: Table<W>,
+    checkpoint: Mutex<Option<Checkpoint>>,
     threads: usize,
 }
 
 impl<const W: usize> Oracle<W> {
     pub fn new(game: &Game, resources: Resources) -> Result<Self, SolveError> {
         let lines = Lines::new(game);
-        Ok(Oracle { lines, table: Table::new(resources.memory), threads: resources.threads })
+        // Only the largest games make a dent: their lines, and the states on each thread's path.
+        let for_paths = |threads| threads * USUAL_DEPTH * lines.bytes_for_a_state();
+        let for_lines = lines.bytes();
+        let fits = |&threads: &usize| for_lines + for_paths(threads) <= resources.memory / 2;
+        let threads = (1..=resources.threads).rfind(fits).ok_or_else(|| {
+            let limit = lines.cells.len() * (resources.memory / 2) / (for_lines + for_paths(1));
+            SolveError::TooLarge { game: game.clone(), limit, unit: "lines in this much memory" }
+        })?;
+        let table = Table::new(resources.memory - for_lines - for_paths(threads));
+        Ok(Oracle { lines, table, checkpoint: Mutex::default(), threads })
     }
 
     /// Works on `state` until it is answered or `control` says to stop.
-    pub fn settle(&self, state: State<W>, control: &Control) -> Result<Inquiry<W>, SolveError> {
+    pub fn settle(
+        &self,
+        state: State<W>,
+        control: &Control,
+    ) -> Result<Option<Settled<W>>, SolveError> {
         let mut inquiry = Inquiry::new(state);
-        while inquiry.answer.is_none() && !control.should_stop() {
-            self.advance(&mut inquiry, control)?;
+        loop {
+            let settled = self.advance(&mut inquiry, control)?;
+            if settled.is_some() || control.should_stop() {
+                return Ok(settled);
+            }
         }
-        Ok(inquiry)
     }
 
-    /// Gives an unanswered inquiry one turn. Its first attempt gets most of that.
-    pub fn advance(&self, inquiry: &mut Inquiry<W>, control: &Control) -> Result<(), SolveError> {
+    /// Gives an inquiry one turn. Its first attempt gets most of that.
+    pub fn advance(
+        &self,
+        inquiry: &mut Inquiry<W>,
+        control: &Control,
+    ) -> Result<Option<Settled<W>>, SolveError> {
+        self.keep_checkpoint(control, false)?;
         let mut index = 0;
-        while let Some((state, carries)) = inquiry.attempts.get(index) {
+        while let Some((state, _)) = inquiry.attempts.get(index) {
             let nodes = if index == 0 { inquiry.turn } else { inquiry.turn / 16 };
-            match self.search(state, nodes, control) {
-                None => index += 1,
-                Some(answer) => {
-                    let settles = carries.is_none_or(|side| side == answer.winner);
-                    let (state, _) = inquiry.attempts.remove(index);
-                    if settles {
-                        (inquiry.answer, inquiry.settled_by) = (Some(answer), Some(state));
-                        break;
-                    }
-                }
+            let Some(answer) = self.search(state, nodes, control) else {
+                index += 1;
+                continue;
+            };
+            let (state, carries) = inquiry.attempts.remove(index);
+            if carries.is_none_or(|side| side == answer.winner) {
+                return Ok(Some((state, answer)));
             }
         }
         inquiry.turn = (inquiry.turn * 2).min(LONGEST_TURN);
+        Ok(None)
+    }
+
+    /// Loads the query's checkpoint if it is new, and otherwise saves it `now` or when that is due.
+    pub(super) fn keep_checkpoint(&self, control: &Control, now: bool) -> Result<(), SolveError> {
+        let Some(path) = control.checkpoint() else { return Ok(()) };
+        match &mut *lock(&self.checkpoint) {
+            Some(open) if open.path == path && !(now || open.is_due()) => {}
+            Some(open) if open.path == path => open.save(&self.lines, &self.table)?,
+            other => *other = Some(Checkpoint::open(path, &self.lines, &self.table)?),
+        }
         Ok(())
     }
 
     /// Every thread starts at `state`; they share nodes, and spread out over their children.
-    fn search(&self, state: &State<W>, nodes: u64, control: &Control) -> Option<Answer<W>> {
+    pub fn search(&self, state: &State<W>, nodes: u64, control: &Control) -> Option<Answer<W>> {
         let halt = AtomicBool::new(false);
         let work = || {
             let mut searcher = Searcher::new(&self.lines, &self.table, control, &halt);

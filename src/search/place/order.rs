@@ -1,4 +1,6 @@
-//! Which moves to try, and a first guess at the effort of each. Guesses only steer the search.
+//! Which moves to try, and a first guess at the effort of each.
+
+use std::ops::RangeInclusive;
 
 use super::{
     cells::Cells,
@@ -7,73 +9,107 @@ use super::{
     node::Child,
     potential::{self, ONE},
     state::{Side, State, Style},
-    tune,
+    weights::Weights,
 };
+use crate::rules::Cell;
 
 /// The moves that the mover's style allows.
 pub(super) fn candidates<const W: usize>(lines: &Lines<W>, state: &State<W>) -> Cells<W> {
     let needs = state.needs(Side::Attacker);
-    let widest = match (state.mover, state.style) {
-        (Side::Defender, _) | (_, Style::Any) => return state.free,
-        (_, Style::Fours) => 2,
-        (_, Style::Threes) => 3,
-        (_, Style::Twos) => 4,
+    let crossings = |sizes: RangeInclusive<usize>| {
+        let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
+        for size in sizes.take_while(|&size| size <= lines.longest) {
+            needs.each(size, |line| {
+                twice |= once & lines.cells[line];
+                once |= lines.cells[line];
+            });
+        }
+        twice
     };
-    // One move answers a single line, unless that line is a four.
-    let (mut once, mut twice) = (Cells::NONE, needs.span(lines, 2));
-    for size in 3..=widest.min(lines.longest) {
-        needs.each(size, |line| {
-            twice |= once & lines.cells[line];
-            once |= lines.cells[line];
-        });
-    }
-    twice & state.free
+    // One reply stops a single line, so a move must work on two; among threes, any four may help.
+    let fours = || needs.span(lines, 2);
+    state.free
+        & match (state.mover, state.style) {
+            (Side::Defender, _) | (_, Style::Any) => Cells::ALL,
+            (_, Style::Fours) => match fours() {
+                fours if fours.is_empty() => fours,
+                fours => fours & crossings(2..=3),
+            },
+            (_, Style::Threes) => fours() | crossings(3..=3),
+            (_, Style::Twos) => fours() | crossings(3..=4),
+        }
 }
 
-/// The `moves`, of which there is at least one, with efforts guessed from the potential.
+/// The `moves`, most promising first.
+pub(crate) fn ranked<const W: usize>(
+    lines: &Lines<W>,
+    state: &State<W>,
+    moves: Cells<W>,
+) -> Vec<Cell> {
+    let mut merits = merits(lines, state, moves);
+    merits.sort_by(|a, b| b.1.total_cmp(&a.1));
+    merits.into_iter().map(|(cell, _)| cell).collect()
+}
+
+/// Each move with the weight of the lines, of both players, that run through it.
+fn merits<const W: usize>(lines: &Lines<W>, state: &State<W>, moves: Cells<W>) -> Vec<(Cell, f32)> {
+    let mut merits = Vec::with_capacity(moves.len());
+    cpu::fast(
+        #[inline(always)]
+        || {
+            for cell in moves.iter() {
+                let mut merit = 0.0;
+                for (needs, weights) in state.needs.iter().zip(&Weights::of(state).lines) {
+                    for (row, through) in needs.rows().zip(lines.through(cell)) {
+                        for (size, mask) in row[2..].iter().enumerate() {
+                            merit += weights[size.min(3)] * (mask & through).count_ones() as f32;
+                        }
+                    }
+                }
+                merits.push((cell, merit));
+            }
+        },
+    );
+    merits
+}
+
+/// The `moves` with their guessed efforts, where the best pairing leaves about `unmet` needs.
 pub(super) fn children<const W: usize>(
     lines: &Lines<W>,
     state: &State<W>,
     moves: Cells<W>,
+    unmet: f32,
 ) -> Vec<Child> {
-    let [attacker, defender] = &state.needs;
-    let mut children = Vec::with_capacity(moves.len());
-    let own = [tune(10, 0.5), tune(11, 0.5)][state.mover as usize];
-    let (mut top, mut top_share) = (f32::MIN_POSITIVE, 0.0f32);
-    let total = cpu::fast(
+    let merits = merits(lines, state, moves);
+    let [top, second, third] = merits.iter().fold([0.01f32, 0.0, 0.0], |[a, b, c], &(_, merit)| {
+        [a.max(merit), b.max(merit.min(a)), c.max(merit.min(b))]
+    });
+    let potential = |side| potential::total(state.needs(side)) as f32 / ONE as f32;
+    let fours = |side| state.needs(side).rows().map(|row| row[2].count_ones()).sum::<u32>().min(8);
+    // Each is bounded, and near 0 in a typical position.
+    let features = cpu::fast(
         #[inline(always)]
         || {
-            for cell in moves.iter() {
-                let through = lines.through(cell);
-                let share = potential::share(attacker, through) as f32;
-                let merit = share + own * potential::share(defender, through) as f32;
-                (top, top_share) = (top.max(merit), top_share.max(share));
-                children.push(Child {
-                    cell: cell as u16,
-                    visitors: 0,
-                    effort: [merit; 2],
-                    work: 0,
-                });
-            }
-            potential::total(attacker) as f32
+            [
+                1.0,
+                (potential(Side::Attacker) / 2.0).clamp(0.125, 8.0).ln(),
+                unmet.min(12.0) - 3.0,
+                top.min(4.0) - 0.7,
+                potential(Side::Defender).min(8.0),
+                (state.free.len() as f32 / 24.0).ln(),
+                (second + third).min(6.0) - 1.0,
+                fours(Side::Attacker) as f32 - 1.0,
+                fours(Side::Defender) as f32 - 0.5,
+            ]
         },
     );
-    let sign = if state.mover == Side::Attacker { 1.0 } else { -1.0 };
-    let danger = ((total + sign * top_share / 2.0) / ONE as f32).clamp(0.25, 16.0).ln();
-    let (base, spread) = match (state.style, state.mover) {
-        (Style::Any, Side::Attacker) => {
-            ([-tune(12, 2.0) * danger, tune(13, 8.0) * danger], [tune(14, 4.0), -tune(15, 4.0)])
-        }
-        (Style::Any, Side::Defender) => (
-            [-tune(12, 2.0) * danger + tune(22, 0.0), tune(13, 8.0) * danger + tune(23, 0.0)],
-            [-tune(16, 4.0), tune(17, 4.0)],
-        ),
-        (_, Side::Attacker) => ([tune(24, 0.0), 0.0], [tune(18, 3.0), -tune(19, 1.0)]),
-        (_, Side::Defender) => ([0.0, tune(25, 0.0)], [-tune(20, 1.0), tune(21, 1.0)]),
+    let Weights { best_move, spread, .. } = Weights::of(state);
+    let base =
+        best_move.map(|weights| weights.iter().zip(features).map(|(w, x)| w * x).sum::<f32>());
+    let child = |(cell, merit): (Cell, f32)| {
+        let log = |side: usize| base[side] + spread[side] * (1.0 - merit / top);
+        let effort = [0, 1].map(|side| log(side).clamp(-40.0, 40.0).exp());
+        Child { cell: cell as u16, visitors: 0, effort, work: 0 }
     };
-    for child in &mut children {
-        let shortfall = 1.0 - child.effort[0] / top;
-        child.effort = [0, 1].map(|side| (base[side] + spread[side] * shortfall).exp());
-    }
-    children
+    merits.into_iter().map(child).collect()
 }

@@ -30,6 +30,17 @@ pub(crate) enum Style {
     Any,
 }
 
+impl Style {
+    /// The style in which to look for a threat.
+    pub fn narrower(self) -> Option<Style> {
+        match self {
+            Style::Fours => None,
+            Style::Threes | Style::Any => Some(Style::Fours),
+            Style::Twos => Some(Style::Threes),
+        }
+    }
+}
+
 /// Identifies a [`State`] exactly: its live lines are those within a side's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key<const W: usize> {

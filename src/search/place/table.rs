@@ -3,11 +3,14 @@
 use std::{
     collections::HashMap,
     hash::{BuildHasherDefault, Hash, Hasher},
+    ops::Range,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use memmap2::MmapMut;
+
 use super::{
-    cells::Cells,
+    entry::Entry,
     node::{Answer, Node},
     state::Key,
 };
@@ -20,15 +23,6 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A solved state. It holds the whole key, so a hit is never false.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry<const W: usize> {
-    pub key: Key<W>,
-    pub answer: Answer<W>,
-    /// The bit length of the number of nodes that it took; 0 marks an empty slot.
-    pub cost: u8,
-}
-
 pub(super) enum Found<const W: usize> {
     Answer(Answer<W>),
     Node(Shared<W>),
@@ -36,7 +30,10 @@ pub(super) enum Found<const W: usize> {
 }
 
 const SHARDS: usize = 64;
+/// The entries in a bucket.
 const BUCKET: usize = 4;
+/// A shard starts with at least this many buckets, if it may have so many.
+const FEWEST_BUCKETS: usize = 16;
 
 /// Shards grow separately as they fill, so a small search takes little memory, and growing never
 /// needs much more. When they are full, the cheapest results make room.
@@ -48,7 +45,9 @@ pub(super) struct Table<const W: usize> {
 
 #[derive(Default)]
 struct Shard<const W: usize> {
-    buckets: Vec<[Entry<W>; BUCKET]>,
+    /// Buckets of entries, mapped so that an outgrown shard goes back to the system.
+    memory: Option<MmapMut>,
+    buckets: usize,
     filled: usize,
     nodes: HashMap<Key<W>, Shared<W>, BuildHasherDefault<Prehashed>>,
     node_bytes: usize,
@@ -56,11 +55,10 @@ struct Shard<const W: usize> {
 
 impl<const W: usize> Table<W> {
     pub fn new(bytes: usize) -> Self {
-        // The rest is left for what the allocator keeps of outgrown shards.
-        let (for_answers, for_nodes) = (bytes / SHARDS / 8 * 5, bytes / SHARDS / 6);
+        let (for_answers, for_nodes) = (bytes / SHARDS / 4 * 3, bytes / SHARDS / 6);
         Table {
             shards: (0..SHARDS).map(|_| Mutex::default()).collect(),
-            most_buckets: (for_answers / size_of::<[Entry<W>; BUCKET]>()).clamp(1, 1 << 31),
+            most_buckets: (for_answers / (8 * Shard::<W>::BUCKET_WORDS)).clamp(1, 1 << 31),
             most_node_bytes: for_nodes,
         }
     }
@@ -71,9 +69,10 @@ impl<const W: usize> Table<W> {
 
     pub fn find(&self, key: &Key<W>) -> Found<W> {
         let shard = self.shard(key);
-        let bucket = shard.buckets.get(shard.index(key)).into_iter().flatten();
-        match bucket.take_while(|entry| entry.cost > 0).find(|entry| entry.key == *key) {
-            Some(entry) => Found::Answer(entry.answer),
+        let bucket = shard.words().get(shard.bucket(key)).unwrap_or_default();
+        let mut entries = bucket.chunks_exact(Entry::<W>::WORDS).take_while(|words| words[0] != 0);
+        match entries.find(|words| Entry::has_key(words, key)) {
+            Some(words) => Found::Answer(Entry::read(words).answer),
             None => shard.nodes.get(key).cloned().map_or(Found::Nothing, Found::Node),
         }
     }
@@ -97,48 +96,64 @@ impl<const W: usize> Table<W> {
         if let Some(node) = shard.nodes.remove(&entry.key) {
             shard.node_bytes -= lock(&node).bytes();
         }
-        let buckets = shard.buckets.len();
+        let buckets = shard.buckets;
         if buckets < self.most_buckets && shard.filled * 2 >= buckets * BUCKET {
             let mut sizes = (0..16).rev().map(|quarterings| self.most_buckets >> (2 * quarterings));
-            shard.grow(sizes.find(|&size| size > buckets).unwrap_or(self.most_buckets));
+            shard.grow(
+                sizes.find(|&size| size > buckets.max(FEWEST_BUCKETS)).unwrap_or(self.most_buckets),
+            );
         }
-        if !shard.buckets.is_empty() {
-            shard.insert(entry);
-        }
+        shard.insert(entry);
     }
 
-    /// Calls `visit` with each answer.
-    pub fn each<E>(&self, mut visit: impl FnMut(&Entry<W>) -> Result<(), E>) -> Result<(), E> {
+    /// Calls `visit` with the words of each entry of at least this `cost`, which is above 0.
+    pub fn each<E>(
+        &self,
+        cost: u8,
+        mut visit: impl FnMut(&[u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
         self.shards.iter().try_for_each(|shard| {
-            lock(shard).buckets.iter().flatten().filter(|e| e.cost > 0).try_for_each(&mut visit)
+            let shard = lock(shard);
+            let entries = shard.words().chunks_exact(Entry::<W>::WORDS);
+            entries.filter(|words| Entry::<W>::cost(words) >= cost).try_for_each(&mut visit)
         })
     }
 }
 
 impl<const W: usize> Shard<W> {
-    fn index(&self, key: &Key<W>) -> usize {
-        (((digest(key) >> 32) * self.buckets.len() as u64) >> 32) as usize
+    const BUCKET_WORDS: usize = BUCKET * Entry::<W>::WORDS;
+
+    fn words(&self) -> &[u64] {
+        self.memory.as_deref().map_or(&[], bytemuck::cast_slice)
+    }
+
+    fn bucket(&self, key: &Key<W>) -> Range<usize> {
+        let index = (((digest(key) >> 32) * self.buckets as u64) >> 32) as usize;
+        index * Self::BUCKET_WORDS..(index + 1) * Self::BUCKET_WORDS
     }
 
     fn insert(&mut self, entry: Entry<W>) {
-        let index = self.index(&entry.key);
-        let worth = |slot: &&mut Entry<W>| (slot.key != entry.key, slot.cost);
-        if let Some(slot) = self.buckets[index].iter_mut().min_by_key(worth) {
-            self.filled += usize::from(slot.cost == 0);
-            *slot = entry;
+        let bucket = self.bucket(&entry.key);
+        let Some(memory) = &mut self.memory else { return };
+        let slots = bytemuck::cast_slice_mut(memory)[bucket].chunks_exact_mut(Entry::<W>::WORDS);
+        let worth =
+            |words: &&mut [u64]| (!Entry::has_key(words, &entry.key), Entry::<W>::cost(words));
+        if let Some(slot) = slots.min_by_key(worth) {
+            self.filled += usize::from(slot[0] == 0);
+            entry.write(slot);
         }
     }
 
     /// Stays as it is if the system has no more memory to give.
     fn grow(&mut self, buckets: usize) {
-        let key = Key { cells: [Cells::NONE; 2], tag: u16::MAX };
-        let empty = Entry { key, answer: Answer::held(Cells::NONE), cost: 0 };
-        let mut larger = Vec::new();
-        if larger.try_reserve_exact(buckets).is_ok() {
-            larger.resize(buckets, [empty; BUCKET]);
-            self.filled = 0;
-            let old = std::mem::replace(&mut self.buckets, larger);
-            old.into_iter().flatten().filter(|e| e.cost > 0).for_each(|entry| self.insert(entry));
+        let Ok(larger) = MmapMut::map_anon(buckets * Self::BUCKET_WORDS * 8) else { return };
+        // Huge pages only make it quicker.
+        #[cfg(target_os = "linux")]
+        let _ = larger.advise(memmap2::Advice::HugePage);
+        (self.buckets, self.filled) = (buckets, 0);
+        if let Some(old) = self.memory.replace(larger) {
+            let entries = bytemuck::cast_slice::<_, u64>(&old).chunks_exact(Entry::<W>::WORDS);
+            entries.filter(|words| words[0] != 0).for_each(|words| self.insert(Entry::read(words)));
         }
     }
 

@@ -15,8 +15,20 @@ use crate::{
     },
 };
 
+/// A search of fewer nodes is quicker to repeat than to save.
+const WORTH_SAVING: u64 = 1000;
+
 impl<const W: usize> Engine for Oracle<W> {
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
+        let before = control.nodes();
+        let verdict = self.verdict(position, control)?;
+        self.keep_checkpoint(control, control.nodes() - before >= WORTH_SAVING)?;
+        Ok(verdict)
+    }
+}
+
+impl<const W: usize> Oracle<W> {
+    fn verdict(&self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
         let (game, mover) = (position.game(), position.to_move());
         // The second player cannot win an empty board: the first could steal the strategy.
         let may_win = |&player: &Player| {
@@ -30,8 +42,7 @@ impl<const W: usize> Engine for Oracle<W> {
         let mut index = 0;
         let (outcome, best) = loop {
             let (attacker, inquiry) = &mut inquiries[index];
-            self.advance(inquiry, control)?;
-            match inquiry.answer {
+            match self.advance(inquiry, control)?.map(|(_, answer)| answer) {
                 Some(win) if win.winner == Side::Attacker => {
                     break self.measure(ask(*attacker), win, control)?;
                 }
@@ -50,9 +61,7 @@ impl<const W: usize> Engine for Oracle<W> {
         let best = best.map(Cell::from).or_else(|| self.natural_move(position));
         Ok(Verdict { outcome, best })
     }
-}
 
-impl<const W: usize> Oracle<W> {
     /// The outcome and best move of a state that the attacker wins, as exact as `control` allows.
     fn measure(
         &self,
@@ -71,7 +80,7 @@ impl<const W: usize> Oracle<W> {
         }
         let within = |moves, style| {
             let state = State { style, ..state.clone() }.within(moves);
-            self.settle(state, control).map(|inquiry| inquiry.answer)
+            self.settle(state, control).map(|settled| settled.map(|(_, answer)| answer))
         };
         // Threats shorten the win cheaply, in case there is no time to find the shortest.
         while let Some(shorter) = within(win.length - 1, Style::Threes)?

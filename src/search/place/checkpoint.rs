@@ -1,0 +1,141 @@
+//! Saves a long search's costlier answers, so that it can go on after a kill.
+//!
+//! The file is little-endian 64-bit words:
+//!
+//! | words | hold |
+//! | --- | --- |
+//! | 2 | the bytes `inarow-placement` |
+//! | 3 | the version, 1; W, the words in a set of cells; the number of lines |
+//! | W each | the lines |
+//! | 1 + 5 W each | an [`Entry`] |
+//! | 2 | all ones; the CRC-32 of all before it |
+//!
+//! Entries are facts about the game, so they serve any position of it.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, BufWriter, ErrorKind, Read, Write},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use flate2::{CrcReader, CrcWriter};
+
+use super::{entry::Entry, lines::Lines, table::Table};
+use crate::search::SolveError;
+
+const MAGIC: &[u8; 16] = b"inarow-placement";
+const VERSION: u64 = 1;
+const END: u64 = u64::MAX;
+/// Answers of fewer than about 64 nodes are not worth their space.
+const LEAST_COST: u8 = 7;
+/// The least time between saves. A large table is saved less often.
+const INTERVAL: Duration = Duration::from_secs(2);
+
+/// A file that a table has been loaded from, and is saved to.
+pub(super) struct Checkpoint {
+    pub path: PathBuf,
+    due: Instant,
+}
+
+impl Checkpoint {
+    /// Loads the file, or creates it so that a bad path shows before the work is done.
+    pub fn open<const W: usize>(
+        path: &Path,
+        lines: &Lines<W>,
+        table: &Table<W>,
+    ) -> Result<Checkpoint, SolveError> {
+        let checkpoint = Checkpoint { path: path.into(), due: Instant::now() + INTERVAL };
+        let opened = match path.metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => write(path, lines, table),
+            Ok(file) if !file.is_file() => Err(invalid("it is not a file")),
+            Ok(file) if file.len() == 0 => write(path, lines, table),
+            // Nothing is believed until all of the file has been checked.
+            _ => read(path, lines, drop).and_then(|()| read(path, lines, |e| table.settle(e))),
+        };
+        checkpoint.blame(opened).map(|()| checkpoint)
+    }
+
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.due
+    }
+
+    pub fn save<const W: usize>(
+        &mut self,
+        lines: &Lines<W>,
+        table: &Table<W>,
+    ) -> Result<(), SolveError> {
+        let start = Instant::now();
+        self.blame(write(&self.path, lines, table))?;
+        self.due = Instant::now() + INTERVAL.max(start.elapsed() * 50);
+        Ok(())
+    }
+
+    fn blame(&self, result: io::Result<()>) -> Result<(), SolveError> {
+        result.map_err(|source| {
+            let is_short = source.kind() == ErrorKind::UnexpectedEof;
+            let source =
+                if is_short { invalid("it is cut short, or is no checkpoint") } else { source };
+            SolveError::Checkpoint { path: self.path.clone(), source }
+        })
+    }
+}
+
+fn invalid(why: &str) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, why)
+}
+
+fn game_words<const W: usize>(lines: &Lines<W>) -> impl Iterator<Item = u64> {
+    [W as u64, lines.cells.len() as u64]
+        .into_iter()
+        .chain(lines.cells.iter().flat_map(|line| line.0))
+}
+
+/// Replaces the file in one step, so that a kill leaves either the old one or the new.
+fn write<const W: usize>(path: &Path, lines: &Lines<W>, table: &Table<W>) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    let mut out = CrcWriter::new(BufWriter::new(draft.as_file()));
+    out.write_all(MAGIC)?;
+    let mut put = |word: u64| out.write_all(&word.to_le_bytes());
+    [VERSION].into_iter().chain(game_words(lines)).try_for_each(&mut put)?;
+    table.each(LEAST_COST, |words| words.iter().copied().try_for_each(&mut put))?;
+    put(END)?;
+    out.write_all(&u64::from(out.crc().sum()).to_le_bytes())?;
+    out.flush()?;
+    drop(out);
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|error| error.error)
+}
+
+fn read<const W: usize>(
+    path: &Path,
+    lines: &Lines<W>,
+    mut keep: impl FnMut(Entry<W>),
+) -> io::Result<()> {
+    let require = |holds: bool, why| if holds { Ok(()) } else { Err(invalid(why)) };
+    let file = &mut CrcReader::new(BufReader::new(File::open(path)?));
+    require(bytes(file)? == *MAGIC, "it is not a checkpoint of a game with free placement")?;
+    require(word(file)? == VERSION, "it has a version that this release does not read")?;
+    for expected in game_words(lines) {
+        require(word(file)? == expected, "it belongs to another game")?;
+    }
+    let mut words = vec![0; Entry::<W>::WORDS];
+    while let Some(details) = Some(word(file)?).filter(|&details| details != END) {
+        words[0] = details;
+        for slot in &mut words[1..] {
+            *slot = word(file)?;
+        }
+        keep(Entry::read(&words));
+    }
+    require(u64::from(file.crc().sum()) == word(file)?, "it is damaged: its checksum is wrong")
+}
+
+fn bytes<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact(&mut bytes).map(|()| bytes)
+}
+
+fn word(file: &mut impl Read) -> io::Result<u64> {
+    bytes(file).map(u64::from_le_bytes)
+}
