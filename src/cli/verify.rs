@@ -1,10 +1,82 @@
 //! `inarow verify`.
 
-use crate::common::{Ending, usage};
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::Context;
+use inarow::{
+    Outcome,
+    notation::draw,
+    proof::{self, Theorem},
+    report::{outcome_words, status_words},
+    search::{Length, Value},
+};
+use serde::Serialize;
+
+use crate::common::{Ending, Format, Progress};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The proof; - is standard input
+    file: PathBuf,
+    /// How to write the answer
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
 
-pub fn run(_: Args) -> Ending {
-    Err(usage("`verify` is not built yet"))
+#[derive(Serialize)]
+struct Report<'a> {
+    valid: bool,
+    #[serde(flatten)]
+    theorem: Option<&'a Theorem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+pub fn run(args: Args) -> Ending {
+    let checked = check(&args);
+    let answer = match (args.format, &checked) {
+        (Format::Json, _) => {
+            let error = checked.as_ref().err().map(|error| format!("{error:#}"));
+            let report = Report { valid: checked.is_ok(), theorem: checked.as_ref().ok(), error };
+            serde_json::to_string(&report)? + "\n"
+        }
+        (Format::Text, Ok(theorem)) => theorem_text(theorem) + "The proof is valid.\n",
+        (Format::Text, Err(_)) => String::new(),
+    };
+    let written = io::stdout().write_all(answer.as_bytes());
+    // An invalid proof must fail even where nobody reads the answer.
+    checked?;
+    written?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check(args: &Args) -> anyhow::Result<Theorem> {
+    let name = args.file.display();
+    let file: Box<dyn Read> = match args.file.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(&args.file).with_context(|| format!("cannot read {name}"))?),
+    };
+    let _progress = Progress::start(|| "Checking the proof".into());
+    proof::verify(file).map_err(|error| anyhow::anyhow!("{name} is not a valid proof: {error}"))
+}
+
+/// The game, the board and what is proved about it.
+pub fn theorem_text(Theorem { position, value, steps, .. }: &Theorem) -> String {
+    let outcome = match value {
+        Value::Win => Outcome::Win(Length::Unmeasured),
+        Value::Draw => Outcome::Draw,
+        Value::Loss => Outcome::Loss(Length::Unmeasured),
+    };
+    format!(
+        "{}\n{}{}\nWith perfect play: {}. Steps in the proof: {steps}.\n",
+        position.game(),
+        draw(position.board(), &[]),
+        status_words(position),
+        outcome_words(position.to_move(), outcome),
+    )
 }

@@ -1,0 +1,191 @@
+//! The checker. It searches nothing, and uses nothing of the solver.
+
+pub(super) mod gravity;
+mod set;
+mod steps;
+mod view;
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use flate2::read::MultiGzDecoder;
+use serde::{Deserialize, de::DeserializeOwned};
+use thiserror::Error;
+
+use super::{
+    Theorem,
+    format::{self, FORMAT, Goal, Header, MOST_STEPS, Record, Rules, VERSION},
+};
+use crate::{
+    rules::{Board, Game, Kind, Player, Position},
+    search::Value,
+};
+
+const MOST_CELLS: usize = 512;
+const MOST_LINES: usize = 1 << 17;
+const LONGEST_RECORD: u64 = 32 << 20;
+
+/// Why a proof is not accepted. That does not make its claim false.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum VerifyError {
+    #[error("it is not a whole gzip file, as every proof is: {0}")]
+    Unreadable(#[source] io::Error),
+    #[error("it has version {found} of the proof format, and this release reads up to {VERSION}")]
+    Version { found: u64 },
+    #[error("line {line}: {reason}")]
+    Invalid { line: u64, reason: String },
+}
+
+/// The result of a check, or why it fails.
+type Checked<T = ()> = Result<T, String>;
+
+fn require(holds: bool, otherwise: &str) -> Checked {
+    if holds { Ok(()) } else { Err(otherwise.into()) }
+}
+
+/// Checks a proof, and gives what it proves.
+pub fn verify(proof: impl Read) -> Result<Theorem, VerifyError> {
+    let mut file = File { text: BufReader::new(MultiGzDecoder::new(proof)), line: 0, steps: 0 };
+    let header = file.header()?;
+    let (value, position) = (header.value, file.at_line(position_of(header))?);
+    let is_possible = value != Value::Draw || !position.game().is_maker_breaker();
+    file.at_line(require(is_possible, "a Maker-Breaker game has no draw"))?;
+    if position.is_over() {
+        let for_mover =
+            |winner| if winner == position.to_move() { Value::Win } else { Value::Loss };
+        let result = position.winner().map_or(Value::Draw, for_mover);
+        file.at_line(require(value == result, "the game has ended with another result"))?;
+    } else {
+        for (prover, goal) in format::parts(&position, value) {
+            match position.game().cells() {
+                _ if position.game().has_gravity() => file.columns(&position, prover, goal)?,
+                ..=64 => file.steps::<1>(&position, prover, goal)?,
+                _ => file.steps::<8>(&position, prover, goal)?,
+            }
+        }
+    }
+    let is_whole = file.next_line()?.is_empty();
+    file.at_line(require(is_whole, "there is more after the end of the proof"))?;
+    Ok(Theorem { position, value, steps: file.steps })
+}
+
+fn position_of(header: Header) -> Checked<Position> {
+    let Rules { kind, width, height, k, first, maker_breaker, lines } = header.game;
+    let game = match kind {
+        Kind::TicTacToe => Game::tictactoe(width, height, k),
+        Kind::Gomoku => Game::gomoku(width, height, k),
+        Kind::Connect4 => Game::connect4(width, height, k),
+        Kind::Skip => Game::skip(width, k),
+        Kind::Custom => Game::custom(width, lines),
+    };
+    let game = game.map_err(|error| error.to_string())?;
+    let most_cells = if game.has_gravity() { gravity::MOST_CELLS } else { MOST_CELLS };
+    let is_small = game.cells() <= most_cells && game.lines().nth(MOST_LINES).is_none();
+    require(is_small, &format!("{game} is past {most_cells} cells or {MOST_LINES} lines"))?;
+    let marker = |symbol| match symbol {
+        'X' => Ok(Some(Player::X)),
+        'O' => Ok(Some(Player::O)),
+        '.' => Ok(None),
+        _ => Err(format!("the position has {symbol:?} for a cell")),
+    };
+    let cells =
+        header.position.chars().filter(|&c| c != '/').map(marker).collect::<Checked<_>>()?;
+    let game = game.with_first(first).with_maker_breaker(maker_breaker);
+    Board::new(game, cells).and_then(Position::try_from).map_err(|error| error.to_string())
+}
+
+struct File<R> {
+    text: R,
+    line: u64,
+    steps: u64,
+}
+
+impl<R: BufRead> File<R> {
+    fn at_line<T>(&self, result: Checked<T>) -> Result<T, VerifyError> {
+        result.map_err(|reason| VerifyError::Invalid { line: self.line, reason })
+    }
+
+    /// Empty at the end of the file.
+    fn next_line(&mut self) -> Result<Vec<u8>, VerifyError> {
+        let mut line = Vec::new();
+        let mut text = self.text.by_ref().take(LONGEST_RECORD);
+        text.read_until(b'\n', &mut line).map_err(VerifyError::Unreadable)?;
+        self.line += 1;
+        self.at_line(require((line.len() as u64) < LONGEST_RECORD, "it is longer than 32 MiB"))?;
+        Ok(line)
+    }
+
+    fn parse<T: DeserializeOwned>(&self, line: &[u8]) -> Result<T, VerifyError> {
+        self.at_line(require(!line.is_empty(), "the proof ends too soon"))?;
+        self.at_line(serde_json::from_slice(line).map_err(|error| error.to_string()))
+    }
+
+    fn header(&mut self) -> Result<Header, VerifyError> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u64,
+        }
+        let line = self.next_line()?;
+        match self.parse::<Label>(&line).ok().filter(|label| label.format == FORMAT) {
+            Some(Label { version: VERSION, .. }) => self.parse(&line),
+            Some(Label { version, .. }) => Err(VerifyError::Version { found: version }),
+            None => self.at_line(Err("it is not the header of an inarow proof".into())),
+        }
+    }
+
+    fn record(&mut self) -> Result<Record, VerifyError> {
+        let line = self.next_line()?;
+        self.parse(&line)
+    }
+
+    fn count_step(&mut self) -> Result<(), VerifyError> {
+        self.steps += 1;
+        self.at_line(require(self.steps <= MOST_STEPS, "the proof is past 100 million steps"))
+    }
+
+    /// Checks one part of a proof about free placement.
+    fn steps<const W: usize>(
+        &mut self,
+        position: &Position,
+        prover: Player,
+        goal: Goal,
+    ) -> Result<(), VerifyError> {
+        let mut part = steps::Part::<W>::new(position.game(), prover, goal);
+        loop {
+            let checked = match self.record()? {
+                Record::Step(step) => part.add(&step),
+                Record::Root(link) => return self.at_line(part.conclude(position, &link)),
+                Record::Columns(_) => Err("only Connect Four has columns".into()),
+            };
+            self.at_line(checked)?;
+            self.count_step()?;
+        }
+    }
+
+    /// Checks one part of a proof about Connect Four.
+    fn columns(
+        &mut self,
+        position: &Position,
+        prover: Player,
+        goal: Goal,
+    ) -> Result<(), VerifyError> {
+        let mut columns = Vec::new().into_iter();
+        let mut choose = |_: &gravity::Walk, position: &Position| loop {
+            if let Some(column) = columns.next() {
+                self.count_step()?;
+                return self
+                    .at_line(position.landing_cell(column).map_err(|error| error.to_string()));
+            }
+            columns = match self.record()? {
+                Record::Columns(more) => more.into_iter(),
+                _ => return self.at_line(Err("Connect Four has only columns".into())),
+            };
+        };
+        let holds =
+            gravity::Walk::new(position.game(), prover, goal).holds(position, &mut choose)?;
+        self.at_line(require(holds, "the strategy falls short against some play"))?;
+        self.at_line(require(columns.len() == 0, "the strategy has moves left over"))
+    }
+}
