@@ -14,8 +14,10 @@ use std::{
 use super::{Query, Solution, SolveError, Solver, control::Control};
 use crate::rules::Position;
 
-/// A batch that takes less than this is not worth starting threads for.
-const ALONE: Duration = Duration::from_millis(1);
+/// Setting up a solver for each thread takes a few milliseconds, so it waits for this much work.
+const ALONE: Duration = Duration::from_millis(8);
+/// Waking for each result of a few microseconds would cost more than finding it.
+const NAP: Duration = Duration::from_micros(200);
 
 /// What a thread made of a position by itself.
 enum Attempt {
@@ -38,12 +40,13 @@ impl Solver {
         query: &Query,
         mut answer: impl FnMut(usize, Result<Solution, SolveError>) -> ControlFlow<()>,
     ) {
-        let started = Instant::now();
+        let (before, started) = (self.batch_time, Instant::now());
         for (index, position) in positions.iter().enumerate() {
             // A checkpoint file serves one search at a time.
             let shareable =
                 self.crew_size() > 1 && positions.len() - index > 2 && query.checkpoint.is_none();
-            if shareable && started.elapsed() > ALONE {
+            self.batch_time = before + started.elapsed();
+            if shareable && self.batch_time > ALONE {
                 return self.share(&positions[index..], query, |offset, result| {
                     answer(index + offset, result)
                 });
@@ -80,6 +83,10 @@ impl Solver {
             drop(sender);
             let mut early = HashMap::new();
             for (index, position) in positions.iter().enumerate() {
+                early.extend(attempts.try_iter());
+                if !early.contains_key(&index) {
+                    thread::sleep(NAP);
+                }
                 while !early.contains_key(&index)
                     && let Ok((arrived, attempt)) = attempts.recv()
                 {

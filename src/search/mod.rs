@@ -18,6 +18,9 @@ mod solver;
 
 pub use control::Monitor;
 pub use drop::book::{Book, BookBuilder, BookError, BookProgress};
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use drop::train::train;
 pub use error::SolveError;
 pub use query::Query;
 pub use solution::{Length, Outcome, Solution, Value};

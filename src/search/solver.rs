@@ -1,6 +1,6 @@
 //! The front door of the search: picks an engine, and builds whole answers from its verdicts.
 
-use std::{num::NonZero, sync::Arc, thread};
+use std::{num::NonZero, sync::Arc, thread, time::Duration};
 
 use super::{
     Book, Outcome, Query, Solution, SolveError,
@@ -22,6 +22,8 @@ pub struct Solver {
     book: Option<Arc<Book>>,
     engine: Option<(Game, Box<dyn Engine>)>,
     pub(super) crew: Vec<Solver>,
+    /// The time that batches have taken before they were shared.
+    pub(super) batch_time: Duration,
 }
 
 impl Default for Solver {
@@ -81,7 +83,7 @@ impl Solver {
     }
 
     fn with(resources: Resources, book: Option<Arc<Book>>) -> Solver {
-        Solver { resources, book, engine: None, crew: Vec::new() }
+        Solver { resources, book, engine: None, crew: Vec::new(), batch_time: Duration::ZERO }
     }
 
     /// Changes the book, and keeps what has been proved.

@@ -14,6 +14,9 @@ use super::{
 /// Mirror images share a key up to this ply. Later they seldom meet in one search.
 const MIRROR_PLIES: u32 = 12;
 
+/// With more lines open than this, a search for cells to guard seldom succeeds.
+const GUARDED_LINES: u32 = 12;
+
 /// One or more moves, and what is known after each, from the view of the player who makes it.
 #[derive(Clone, Copy)]
 pub struct Child<L> {
@@ -35,7 +38,9 @@ pub struct Child<L> {
 pub struct Candidate {
     /// Higher is tried earlier.
     pub priority: i32,
-    pub index: u32,
+    /// Whether the move is expected to fall short.
+    pub doubtful: bool,
+    pub index: u8,
 }
 
 /// A move and a bound that it proves on the score.
@@ -120,7 +125,11 @@ impl<L: Lanes> Children<L> {
             }
             let first = self.batches.len() * L::COUNT;
             for lane in lanes(undecided) {
-                self.candidates.push(Candidate { priority: 0, index: (first + lane) as u32 });
+                self.candidates.push(Candidate {
+                    priority: 0,
+                    doubtful: false,
+                    index: (first + lane) as u8,
+                });
             }
             let (my_threats, holes, claimed_lines) =
                 (moved.my_threats, follow_up.holes, follow_up.my_lines);
@@ -149,7 +158,7 @@ impl<L: Lanes> Children<L> {
         if target <= 0 {
             for &candidate in &self.candidates {
                 let child = self.get(candidate);
-                if child.their_lines.count() as i32 <= 12
+                if child.their_lines.count() <= GUARDED_LINES
                     && let Some(score) = guarded_score::<S, L>(shape, node, &child, target)
                 {
                     return Err(Cutoff { bit: child.bit, score });
@@ -206,7 +215,7 @@ impl<B: Bits> Child<B> {
         }
     }
 
-    /// Whether the reply is forced. Such a position gets no table entry: the next one's serves.
+    /// Whether the reply is forced.
     #[inline(always)]
     pub fn is_forcing(&self) -> bool {
         self.replies.is_single()

@@ -5,9 +5,11 @@ mod avx2;
 mod bits;
 pub(super) mod book;
 mod children;
+mod features;
 mod follow_up;
 mod guard;
 mod key;
+mod network;
 mod node;
 mod order;
 mod patterns;
@@ -19,11 +21,14 @@ mod table;
 mod team;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "train")]
+pub(super) mod train;
 
 use ethnum::U256;
 
 use self::{
     bits::Lanes,
+    network::Learned,
     order::{ByThreats, Order},
     root::Root,
     shape::{AnySize, Shape, Standard, is_ordinary_four},
@@ -50,7 +55,9 @@ type Made = Result<Box<dyn Engine>, SolveError>;
 /// The fastest engine for a supported game on this processor.
 pub(super) fn engine(game: &Game, resources: Resources) -> Made {
     match (game.width() * (game.height() + 1), is_ordinary_four(game)) {
-        _ if Standard::is(game) => one_word(Standard, ByThreats, resources),
+        _ if Standard::is(game) && cfg!(target_endian = "little") => {
+            one_word(Standard, Learned, resources)
+        }
         (..=64, true) => one_word(AnySize::<u64, true>::of(game), ByThreats, resources),
         (..=64, false) => one_word(AnySize::<u64, false>::of(game), ByThreats, resources),
         (..=128, true) => {
@@ -63,11 +70,7 @@ pub(super) fn engine(game: &Game, resources: Resources) -> Made {
     }
 }
 
-fn one_word<S: Shape<Bits = u64>>(
-    shape: S,
-    order: impl Order<S> + Send + 'static,
-    resources: Resources,
-) -> Made {
+fn one_word<S: Shape<Bits = u64>>(shape: S, order: impl Order<S>, resources: Resources) -> Made {
     #[cfg(target_arch = "x86_64")]
     if avx2::is_available() {
         return boxed::<_, avx2::Avx2, _>(shape, order, resources);
@@ -75,7 +78,7 @@ fn one_word<S: Shape<Bits = u64>>(
     boxed::<_, u64, _>(shape, order, resources)
 }
 
-fn boxed<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S> + Send + 'static>(
+fn boxed<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>>(
     shape: S,
     order: O,
     resources: Resources,

@@ -1,9 +1,11 @@
 //! The null-window search: can the player to move reach a target score?
 
+use std::io;
+
 use super::{
     bits::{Bits, Lanes},
     book::Book,
-    children::{Child, Children},
+    children::{Child, Children, Cutoff},
     node::Node,
     order::Order,
     score::{Score, win_in},
@@ -14,7 +16,12 @@ use super::{
 use crate::search::control::Control;
 
 /// The nodes between looks at the clock and at the other threads.
-const POLL: u64 = 512;
+const POLL: u64 = 256;
+/// Nodes with at most this many plies to go use a small table that stays in the processor's cache.
+/// They are many and cheap, and recur soon or never: a trip to memory costs more than it saves.
+const NEAR_PLIES: u32 = 16;
+/// The priority of a move that another thread is searching, put off until the others are done.
+const POSTPONED: i32 = i32::MIN;
 
 /// A search that ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,80 +32,87 @@ pub enum Interrupt {
     Decided(u32),
 }
 
+/// What one thread keeps from search to search.
+pub struct Workspace<L> {
+    near: Table,
+    /// Room for the moves of every ply.
+    levels: Vec<Children<L>>,
+}
+
+impl<L: Lanes> Workspace<L> {
+    pub fn new<S: Shape<Bits = L::Bits>>(shape: &S, table_bytes: usize) -> io::Result<Self> {
+        let levels = (0..shape.cells()).map(|_| Children::default()).collect();
+        Ok(Workspace { near: Table::new::<S::Bits>(table_bytes, shape.bits())?, levels })
+    }
+}
+
+/// What all the threads of a search use.
+pub struct Context<'a, S, O> {
+    pub shape: S,
+    pub order: &'a O,
+    pub table: &'a Table,
+    pub book: Option<&'a Book>,
+    pub control: &'a Control,
+    /// The search stops once `control` has counted this many nodes.
+    pub until: u64,
+}
+
+impl<S: Shape, O: Order<S>> Context<'_, S, O> {
+    /// Searches a node that has safe moves and no immediate win, as a team's `member` or alone.
+    ///
+    /// A result of `target` or more is a lower bound on the score, and comes with a move that
+    /// keeps it. A smaller one is an upper bound. `target` must be above the fastest loss that a
+    /// safe move allows.
+    pub fn search<L: Lanes<Bits = S::Bits>>(
+        &self,
+        node: &Node<S::Bits>,
+        target: Score,
+        workspace: &mut Workspace<L>,
+        member: Option<Member<'_, S::Bits>>,
+    ) -> Option<(Score, S::Bits)> {
+        debug_assert!(target > -win_in(4, node.empty(&self.shape)));
+        // A game that reaches the target, or prevents it, ends with this many cells to spare.
+        let spare = (2 * target - 1).unsigned_abs() - 1;
+        let mut search = Search {
+            context: Context { ..*self },
+            near: &workspace.near,
+            near_from: self.shape.cells().saturating_sub(NEAR_PLIES + spare),
+            member,
+            nodes: 0,
+            best: S::Bits::ZERO,
+        };
+        let score = search.visit(node, target, true, &mut workspace.levels);
+        self.control.count(search.nodes % POLL);
+        Some((score.ok()?, search.best))
+    }
+}
+
 /// One thread's search.
-pub struct Search<'a, S: Shape, O> {
-    shape: S,
-    order: &'a O,
-    table: &'a Table,
-    control: &'a Control,
-    book: Option<&'a Book>,
-    /// Present when other threads search too.
+struct Search<'a, S: Shape, O> {
+    context: Context<'a, S, O>,
+    near: &'a Table,
+    /// The first ply whose moves lead to nodes in the `near` table.
+    near_from: u32,
     member: Option<Member<'a, S::Bits>>,
     nodes: u64,
-    reported: u64,
-    next_poll: u64,
-    /// The search stops once `control` has counted this many nodes.
-    until: u64,
     /// The move of the latest node to reach its target. In the end that is the root.
     best: S::Bits,
 }
 
 impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
-    pub fn new(shape: S, order: &'a O, table: &'a Table, control: &'a Control) -> Self {
-        Search {
-            shape,
-            order,
-            table,
-            control,
-            book: None,
-            member: None,
-            nodes: 0,
-            reported: 0,
-            next_poll: POLL,
-            until: u64::MAX,
-            best: S::Bits::ZERO,
-        }
-    }
-
-    pub fn until(self, until: u64) -> Self {
-        Search { until, next_poll: POLL.min(until.saturating_sub(self.control.nodes())), ..self }
-    }
-
-    pub fn with_book(self, book: Option<&'a Book>) -> Self {
-        Search { book, ..self }
-    }
-
-    pub fn in_team(self, member: Member<'a, S::Bits>) -> Self {
-        Search { member: Some(member), ..self }
-    }
-
-    /// Searches a node that has safe moves and no immediate win, with a level for each empty cell.
-    ///
-    /// A result of `target` or more is a lower bound on the score, and comes with a move that
-    /// keeps it. A smaller one is an upper bound. `target` must be above the fastest loss that a
-    /// safe move allows.
-    pub fn run<L: Lanes<Bits = S::Bits>>(
-        mut self,
-        node: &Node<S::Bits>,
-        target: Score,
-        levels: &mut [Children<L>],
-    ) -> Option<(Score, S::Bits)> {
-        debug_assert!(target > -win_in(4, node.empty(&self.shape)));
-        let score = self.search(node, target, levels);
-        self.control.count(self.nodes - self.reported);
-        Some((score.ok()?, self.best))
-    }
-
+    /// The bound on a node's score. It is `hopeful` if it is expected to reach `target`; at the
+    /// others every move will probably be searched, so little is spent on choosing one.
     #[inline(always)]
-    fn search<L: Lanes<Bits = S::Bits>>(
+    fn visit<L: Lanes<Bits = S::Bits>>(
         &mut self,
         node: &Node<S::Bits>,
         target: Score,
+        hopeful: bool,
         levels: &mut [Children<L>],
     ) -> Result<Score, Interrupt> {
         L::run(
             #[inline(always)]
-            move || self.expand(node, target, levels),
+            move || self.expand(node, target, hopeful, levels),
         )
     }
 
@@ -107,64 +121,38 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         &mut self,
         node: &Node<S::Bits>,
         target: Score,
+        hopeful: bool,
         levels: &mut [Children<L>],
     ) -> Result<Score, Interrupt> {
         self.nodes += 1;
-        if self.nodes >= self.next_poll {
+        if self.nodes.is_multiple_of(POLL) {
             self.poll()?;
         }
         let (children, deeper) = levels.split_first_mut().expect("a level for each empty cell");
-        let mut most = match children.examine(&self.shape, node, target) {
+        let mut most = match self.shortlist(node, target, hopeful, children) {
             Ok(others) => others,
-            Err(cutoff) => return Ok(self.cut(cutoff.bit, cutoff.score)),
+            Err(Cutoff { bit, score }) => return Ok(self.cut(bit, score)),
         };
-
-        // The moves are ranked while their table entries are on their way from memory.
-        for &candidate in &children.candidates {
-            self.table.prefetch(children.get(candidate).key);
-        }
-        if let Err(cutoff) = children.guard(&self.shape, node, target) {
-            return Ok(self.cut(cutoff.bit, cutoff.score));
-        }
         if children.candidates.len() > 1 {
-            self.order.rank(&self.shape, node, target, children);
+            self.context.order.rank(&self.context.shape, node, target, hopeful, children);
         }
-        let mut kept = 0;
-        for i in 0..children.candidates.len() {
-            let candidate = children.candidates[i];
-            let child = children.get(candidate);
-            let mut known = self.table.get(child.key);
-            if let Some(book) = self.book.filter(|book| book.reaches(node.ply + 1))
-                && let Some(entry) = book.entry(&self.shape, &child.node(node))
-            {
-                known = Bounds { low: entry.score, high: entry.score };
-            }
-            if -known.high >= target {
-                return Ok(self.cut(child.bit, -known.high));
-            }
-            let fails = -known.low < target;
-            most = if fails { most.max(-known.low) } else { most };
-            children.candidates[kept] = candidate;
-            kept += usize::from(!fails);
-        }
-        children.candidates.truncate(kept);
 
-        let shared = self.member.is_some() && node.empty(&self.shape) >= super::team::SHARED_EMPTY;
+        let shared = node.ply < self.near_from && self.member.is_some();
         let mut tried = false;
-        while let Some(candidate) = children.take_best() {
+        while let Some(mut candidate) = children.take_best() {
             let child = children.get(candidate);
+            let refutable = !hopeful || candidate.doubtful || tried;
             let score = if shared {
-                // The first move is expected to decide the node, so all threads follow it. After
-                // that each takes a move of its own, and comes back to help with the others.
-                if tried && candidate.priority > i32::MIN && self.is_taken(&child) {
-                    let mut postponed = candidate;
-                    postponed.priority = i32::MIN;
-                    children.candidates.push(postponed);
+                // A hopeful node's first move should decide it, so all threads follow that one.
+                // Otherwise each takes a move of its own, and comes back to help with the rest.
+                if (tried || !hopeful) && candidate.priority != POSTPONED && self.is_taken(&child) {
+                    candidate.priority = POSTPONED;
+                    children.candidates.push(candidate);
                     continue;
                 }
-                self.try_shared(node, &child, target, deeper)?
+                self.try_shared(node, &child, target, refutable, deeper)?
             } else {
-                self.try_move(node, &child, target, deeper)?
+                self.try_move(node, &child, target, refutable, deeper)?
             };
             if score >= target {
                 return Ok(self.cut(child.bit, score));
@@ -173,6 +161,54 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
             tried = true;
         }
         Ok(most)
+    }
+
+    /// Finds the moves that need a search, and returns the most that the others score; or else a
+    /// move that is known to reach `target`.
+    #[inline(always)]
+    fn shortlist<L: Lanes<Bits = S::Bits>>(
+        &self,
+        node: &Node<S::Bits>,
+        target: Score,
+        hopeful: bool,
+        children: &mut Children<L>,
+    ) -> Result<Score, Cutoff<S::Bits>> {
+        let (shape, table) = (&self.context.shape, self.table_after(node));
+        let (mut most, mut kept) = (children.examine(shape, node, target)?, 0);
+        if node.ply < self.near_from {
+            // The entries come from memory together, in about the time of one.
+            children
+                .candidates
+                .iter()
+                .for_each(|&candidate| table.prefetch(children.get(candidate).key));
+        }
+        let book = self.context.book.filter(|book| book.reaches(node.ply + 1));
+        for i in 0..children.candidates.len() {
+            let candidate = children.candidates[i];
+            let child = children.get(candidate);
+            let known = match book.and_then(|book| book.entry(shape, &child.node(node))) {
+                Some(entry) => Bounds { low: entry.score, high: entry.score },
+                None => table.get(child.key),
+            };
+            if -known.high >= target {
+                return Err(Cutoff { bit: child.bit, score: -known.high });
+            }
+            let fails = -known.low < target;
+            most = if fails { most.max(-known.low) } else { most };
+            children.candidates[kept] = candidate;
+            kept += usize::from(!fails);
+        }
+        children.candidates.truncate(kept);
+        if hopeful {
+            children.guard(shape, node, target)?;
+        }
+        Ok(most)
+    }
+
+    /// The table for the children of `node`.
+    #[inline(always)]
+    fn table_after(&self, node: &Node<S::Bits>) -> &'a Table {
+        if node.ply < self.near_from { self.context.table } else { self.near }
     }
 
     #[inline(always)]
@@ -188,13 +224,16 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         node: &Node<S::Bits>,
         child: &Child<S::Bits>,
         target: Score,
+        refutable: bool,
         deeper: &mut [Children<L>],
     ) -> Result<Score, Interrupt> {
         let before = self.nodes;
-        let score = self.search(&child.node(node), 1 - target, deeper)?;
-        if !child.is_forcing() {
-            self.table.put(child.key, Bounds::from_search(score, 1 - target), self.nodes - before);
-        }
+        let score = self.visit(&child.node(node), 1 - target, refutable, deeper)?;
+        self.table_after(node).put(
+            child.key,
+            Bounds::from_search(score, 1 - target),
+            self.nodes - before,
+        );
         Ok(-score)
     }
 
@@ -209,16 +248,17 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         node: &Node<S::Bits>,
         child: &Child<S::Bits>,
         target: Score,
+        refutable: bool,
         deeper: &mut [Children<L>],
     ) -> Result<Score, Interrupt> {
         loop {
-            if let Some(score) = self.table.get(child.key).decide(1 - target) {
+            if let Some(score) = self.context.table.get(child.key).decide(1 - target) {
                 return Ok(-score);
             }
             self.member
                 .iter_mut()
                 .for_each(|member| member.enter(child.key, node.ply + 1, 1 - target));
-            let result = self.try_move(node, child, target, deeper);
+            let result = self.try_move(node, child, target, refutable, deeper);
             self.member.iter_mut().for_each(Member::leave);
             if result != Err(Interrupt::Decided(node.ply + 1)) {
                 return result;
@@ -229,11 +269,11 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
     #[cold]
     #[inline(never)]
     fn poll(&mut self) -> Result<(), Interrupt> {
-        self.control.count(self.nodes - self.reported);
-        (self.reported, self.next_poll) = (self.nodes, self.nodes + POLL);
-        if self.control.should_stop() || self.control.nodes() >= self.until {
+        let Context { control, until, table, .. } = self.context;
+        control.count(POLL);
+        if control.should_stop() || control.nodes() >= until {
             return Err(Interrupt::Stop);
         }
-        self.member.as_ref().map_or(Ok(()), |member| member.check(self.table))
+        self.member.as_ref().map_or(Ok(()), |member| member.check(table))
     }
 }

@@ -42,6 +42,11 @@ pub trait Shape: Copy + Send + Sync + 'static {
         self.width() * self.height()
     }
 
+    /// The width of a bitboard, spare bits included.
+    fn bits(&self) -> u32 {
+        self.width() * self.stride()
+    }
+
     /// The spare bits.
     #[inline(always)]
     fn spare(&self) -> Self::Bits {

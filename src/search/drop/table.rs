@@ -93,8 +93,8 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reserves `bytes` for keys of `key_bits`. Call [`reset`](Table::reset) before use.
-    pub fn new(bytes: usize, key_bits: u32) -> io::Result<Table> {
+    /// Reserves `bytes` for keys of `key_bits`, and uses them all.
+    pub fn new<B: Bits>(bytes: usize, key_bits: u32) -> io::Result<Table> {
         let memory = MmapMut::map_anon(bytes)?;
         // Huge pages spare a page-table walk on most probes. The front is left out, so that a small
         // search does not wait for one to be zeroed. The table works without them.
@@ -102,21 +102,25 @@ impl Table {
         if bytes > HUGE_PAGE {
             let _ = memory.advise_range(memmap2::Advice::HugePage, HUGE_PAGE, bytes - HUGE_PAGE);
         }
-        Ok(Table { memory: memory.into(), key_bits, buckets: 0, entry: 1 })
+        let mut table = Table { memory: memory.into(), key_bits, buckets: 0, entry: 1 };
+        table.set_size::<B>(bytes);
+        Ok(table)
     }
 
-    /// Forgets everything, and from now on uses `bytes`, or all that is reserved if that is less.
+    /// Forgets everything, and uses `bytes` from now on.
     pub fn reset<B: Bits>(&mut self, bytes: usize) {
-        self.words()[..self.bytes() / 8].iter().for_each(|word| word.store(0, Relaxed));
+        self.words()[..self.buckets * WAYS * self.entry]
+            .iter()
+            .for_each(|word| word.store(0, Relaxed));
+        self.set_size::<B>(bytes);
+    }
+
+    /// Sets how much a blank table uses: `bytes`, or all that is reserved if that is less.
+    pub fn set_size<B: Bits>(&mut self, bytes: usize) {
         let words = bytes.min(self.memory.len()) / 8;
         let packs = B::WORDS == 1 && (words / WAYS) >> self.key_bits.saturating_sub(TAG_BITS) > 0;
         self.entry = if packs { 1 } else { 1 + B::WORDS };
         self.buckets = words / (WAYS * self.entry);
-    }
-
-    /// The bytes in use.
-    pub fn bytes(&self) -> usize {
-        self.buckets * WAYS * self.entry * 8
     }
 
     #[inline(always)]

@@ -8,8 +8,6 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use super::{bits::Bits, score::Score, search::Interrupt, table::Table};
 
-/// Nodes with fewer empty cells are too quick to be worth announcing.
-pub const SHARED_EMPTY: u32 = 20;
 const SLOT_BITS: u32 = 13;
 
 /// The state that the threads of one search share.

@@ -111,7 +111,7 @@ fn every_bitboard_width_is_exact() {
 fn quiet_positions_are_exact_with_and_without_vectors() {
     let (mut rng, game) = (Rng::with_seed(2), game(7, 6, 4));
     let mut engines =
-        [engine(&game, SMALL).unwrap(), boxed::<_, u64, _>(Standard, ByThreats, SMALL).unwrap()];
+        [engine(&game, SMALL).unwrap(), boxed::<_, u64, _>(Standard, Learned, SMALL).unwrap()];
     for round in 0..200 {
         assert_exact(engines[round % 2].as_mut(), &quiet_position(&mut rng, &game, 9 + round % 5));
     }
@@ -227,8 +227,7 @@ fn threads_find_the_same_scores() {
 
 /// Threads fill a tiny table with keys whose bounds follow from the key, and never read others.
 fn race<B: Bits>(key_bits: u32, key_of: impl Fn(u64) -> B + Sync) {
-    let mut table = Table::new(4096, key_bits).unwrap();
-    table.reset::<B>(4096);
+    let table = Table::new::<B>(4096, key_bits).unwrap();
     let hits = |seed| {
         let mut rng = Rng::with_seed(seed);
         let hit = |_: &u32| {
