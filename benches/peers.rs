@@ -1,3 +1,0 @@
-//! The `peers` benchmark.
-
-fn main() {}
