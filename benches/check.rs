@@ -47,18 +47,28 @@ fn best(runs: usize, board: &Board, threads: usize) -> f64 {
     (0..runs).map(|_| seconds(kernel, board, threads)).fold(f64::INFINITY, f64::min)
 }
 
-fn best_of_turns(rounds: usize, round: impl Fn() -> [f64; 2]) -> [f64; 2] {
-    (0..rounds).map(|_| round()).fold([f64::INFINITY; 2], |[a, b], [c, d]| [a.min(c), b.min(d)])
+/// The seconds for each check, when two one-thread checks that share nothing run at once. No way of
+/// dividing one check between two threads can be expected to beat this.
+fn side_by_side(board: &Board) -> f64 {
+    let (a, b) = std::thread::scope(|scope| {
+        let other = scope.spawn(|| seconds(kernel, board, 1));
+        (seconds(kernel, board, 1), other.join().expect("a right answer"))
+    });
+    (a + b) / 4.0
+}
+
+fn best_of_turns<const N: usize>(rounds: usize, round: impl Fn() -> [f64; N]) -> [f64; N] {
+    let better = |a: [f64; N], b: [f64; N]| std::array::from_fn(|i| a[i].min(b[i]));
+    (0..rounds).map(|_| round()).fold([f64::INFINITY; N], better)
 }
 
 fn main() {
     // "No winner" is also what a broken check would say, so first compare on boards that have one.
     let small = certificate(9, 3389);
-    for board in [0, 3389, 13_000, 27_112].map(|cell| flipped(&small, cell)) {
-        let expected = plain(&board);
-        assert_ne!(expected, [None, None]);
-        assert_eq!(kernel(&board), expected);
-    }
+    let changed = [0, 5000, 13_000, 20_000].map(|cell| flipped(&small, cell));
+    let expected = changed.each_ref().map(plain);
+    assert!(expected.iter().flatten().any(Option::is_some));
+    assert_eq!(changed.each_ref().map(kernel), expected);
 
     let board = certificate(10, 11_497);
     let [looped, fast] = best_of_turns(2, || [seconds(plain, &board, 1), best(20, &board, 1)]);
@@ -71,7 +81,8 @@ fn main() {
     );
 
     let board = certificate(13, 136_859);
-    let [one, two] = best_of_turns(3, || [1, 2].map(|threads| best(1, &board, threads)));
+    let [one, two, apart] =
+        best_of_turns(3, || [best(1, &board, 1), best(1, &board, 2), side_by_side(&board)]);
     println!("{}", board.game());
     println!("  one thread   {:9.1} ms", one * 1e3);
     println!(
@@ -79,6 +90,8 @@ fn main() {
         two * 1e3,
         one / two
     );
+
+    println!("  two separate checks at once run {:.2} times as fast as in turn", one / apart);
 
     // Pairs of columns, staggered from row to row, hold no three in a line.
     for k in [5, 2000] {

@@ -58,12 +58,15 @@ impl Console {
     ) -> Result<Option<Player>, Error> {
         let mut say = |text: &str| output.write_all(text.as_bytes()).and_then(|()| output.flush());
         let mut position = start();
+        // Some editors and shells put a byte-order mark before the first line.
+        let mut mark = "\u{feff}".as_bytes();
         while !position.is_over() {
             let player = position.to_move();
             say(&format!("{}{player} MOVE\n", render(position.board())))?;
             loop {
                 let line = read_line(&mut input)?.ok_or(Error::InputEnded(player))?;
-                if parse_move(&line).is_some_and(|cell| position.play(cell).is_ok()) {
+                let line = line.strip_prefix(std::mem::take(&mut mark)).unwrap_or(&line);
+                if parse_move(line).is_some_and(|cell| position.play(cell).is_ok()) {
                     break;
                 }
                 say("INVALID POSITION\n")?;
@@ -127,10 +130,10 @@ fn is_blank(byte: &u8) -> bool {
 
 /// Reads a line of any length in constant memory, or `None` at the end of the input.
 ///
-/// Each run of blanks is cut to one, which leaves a move at most seven bytes, so the start of the
-/// line decides.
+/// Each run of blanks is cut to one, which leaves a move at most ten bytes with a byte-order
+/// mark, so the start of the line decides.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
-    const LONGER_THAN_ANY_MOVE: usize = 8;
+    const LONGER_THAN_ANY_MOVE: usize = 16;
     let mut line = Vec::new();
     for byte in io::Read::bytes(&mut *input) {
         let byte = byte?;

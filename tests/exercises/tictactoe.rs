@@ -74,6 +74,11 @@ fn an_invalid_line_repeats_neither_board_nor_prompt() {
 }
 
 #[test]
+fn only_the_first_line_may_have_a_byte_order_mark() {
+    assert_eq!(output("\u{feff} 2 2 \r\n\u{feff}3 3\n1 1\n"), SAMPLE_OUTPUT);
+}
+
+#[test]
 fn a_taken_cell_is_invalid() {
     assert_eq!(output("2 2\n2 2\n1 1\n"), SAMPLE_OUTPUT);
 }

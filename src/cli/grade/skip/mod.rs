@@ -126,6 +126,9 @@ impl Exercise for Skip {
                 simpler.push([&board[..from], &board[len.min(from + size)..]].concat());
             }
         }
+        simpler.extend(
+            (1..len).flat_map(|keep| [&board[..keep], &board[len - keep..]]).map(Vec::from),
+        );
         // Dropping cells at even intervals narrows a line, and leaves it a line.
         for period in 2..=len / 2 {
             for phase in 0..period {
