@@ -21,8 +21,8 @@ const NAP: Duration = Duration::from_micros(200);
 
 /// What a thread made of a position by itself.
 enum Attempt {
-    Done(Result<Solution, SolveError>),
-    /// It is too hard for one thread's share of the memory. This much was spent on finding out.
+    Done(Solution),
+    /// The position, or its game, needs more than one thread's share of the memory. This much was spent on finding out.
     Hard {
         nodes: u64,
         time: Duration,
@@ -96,7 +96,7 @@ impl Solver {
                     .remove(&index)
                     .unwrap_or(Attempt::Hard { nodes: 0, time: Duration::ZERO })
                 {
-                    Attempt::Done(result) => result,
+                    Attempt::Done(solution) => Ok(solution),
                     Attempt::Hard { nodes, time } => {
                         let rest = query
                             .clone()
@@ -119,11 +119,9 @@ impl Solver {
             Instant::now(),
             Control::new(query).with_node_limit(self.resources().memory as u64 / 4),
         );
-        let result = self.solve_within(position, query, &control);
-        if control.is_out_of_nodes() {
-            Attempt::Hard { nodes: control.nodes(), time: started.elapsed() }
-        } else {
-            Attempt::Done(result)
+        match self.solve_within(position, query, &control) {
+            Ok(solution) if !control.is_out_of_nodes() => Attempt::Done(solution),
+            _ => Attempt::Hard { nodes: control.nodes(), time: started.elapsed() },
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds a position's score with a series of null-window searches, on as many threads and as large
 //! a table as the work turns out to need.
 
-use std::{sync::Arc, thread};
+use std::sync::Arc;
 
 use super::{
     bits::{Bits, Lanes},
@@ -13,7 +13,7 @@ use super::{
     search::{Context, Workspace},
     shape::Shape,
     table::{Bounds, Table},
-    team::Team,
+    team,
 };
 use crate::{
     rules::Position,
@@ -28,8 +28,10 @@ use crate::{
 /// all the memory. Touching fresh memory costs more than a small search does.
 const STAGES: [(usize, u64); 3] =
     [(64 << 10, 10_000), (2 << 20, 1_000_000), (32 << 20, 30_000_000)];
-/// The nodes that a search spends alone before other threads are started.
-const ALONE: u64 = 2_000;
+/// The nodes of a first attempt, which is too short to start other threads for.
+const ALONE: u64 = 4_000;
+/// After an attempt that runs out, this part of its budget goes to looking for short wins.
+const LOOK_SHARE: u64 = 16;
 /// Each thread's own table, sized to stay in its cache, and its stack and levels.
 const NEAR_BYTES: usize = 512 << 10;
 const THREAD_BYTES: usize = NEAR_BYTES + (128 << 10);
@@ -78,70 +80,69 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             let from_column = (!S::Bits::ZERO).up(u32::from(entry.column) * self.shape.stride());
             return exactly(entry.score, playable & from_column);
         }
-        let mut bounds = Bounds { low: -win_in(4, empty), high: win_in(3, empty) };
-        let mut best = node.moves.lowest();
-        while let Some(target) = next_target(bounds, control.is_weak()) {
-            let Some((score, bit)) = self.test(node, target, control) else { break };
-            bounds = bounds.and(Bounds::from_search(score, target));
-            best = if score >= target { bit } else { best };
+        let mut known =
+            (Bounds { low: -win_in(4, empty), high: win_in(3, empty) }, node.moves.lowest());
+        let mut budget = ALONE;
+        while let Some(target) = inner_target(known.0, control.is_weak())
+            && !control.should_stop()
+        {
+            if self.test(node, target, budget, control, &mut known) {
+                continue;
+            }
+            // That search may wander for ever past a short win, so a share of the work goes to
+            // looking for one. The table lets both resume about where they stopped.
+            let until = control.nodes().saturating_add(budget / LOOK_SHARE);
+            while let Some(target) = outer_target(known.0)
+                && self.test(
+                    node,
+                    target,
+                    until.saturating_sub(control.nodes()),
+                    control,
+                    &mut known,
+                )
+            {}
+            budget = budget.saturating_mul(4);
         }
-        (bounds, best)
+        known
     }
 
-    /// One null-window search. It starts again when the table grows and when other threads join.
+    /// Adds one null-window search to what is `known`, unless it takes more than `budget` nodes.
     fn test(
         &mut self,
         node: &Node<S::Bits>,
         target: Score,
+        budget: u64,
         control: &Control,
-    ) -> Option<(Score, S::Bits)> {
-        let mut alone = self.workspaces.len() > 1;
-        while !control.should_stop() {
-            let stage_ends = STAGES.get(self.stage).map_or(u64::MAX, |stage| stage.1);
-            if self.searched >= stage_ends {
-                self.stage += 1;
-                self.table
-                    .reset::<S::Bits>(STAGES.get(self.stage).map_or(usize::MAX, |stage| stage.0));
-                continue;
-            }
-            let before = control.nodes();
-            let budget = (stage_ends - self.searched).min(if alone { ALONE } else { u64::MAX });
-            let context = Context {
-                shape: self.shape,
-                order: &self.order,
-                table: &self.table,
-                book: self.book.as_deref(),
-                control,
-                until: before.saturating_add(budget),
-            };
-            let (mine, others) = self.workspaces.split_first_mut()?;
-            let result = if alone || others.is_empty() {
-                context.search(node, target, mine, None)
-            } else {
-                let team = Team::new();
-                let work = |workspace| {
-                    let result = context.search(node, target, workspace, Some(team.member()));
-                    team.finish();
-                    result
-                };
-                thread::scope(|scope| {
-                    // A thread that the system refuses is done without.
-                    let spawn = |workspace| {
-                        thread::Builder::new().spawn_scoped(scope, move || work(workspace)).ok()
-                    };
-                    let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-                    helpers.into_iter().fold(work(mine), |result, helper| {
-                        result.or(helper.join().expect("searches do not panic"))
-                    })
-                })
-            };
-            self.searched += control.nodes() - before;
-            if result.is_some() {
-                return result;
-            }
-            alone = false;
+        known: &mut (Bounds, S::Bits),
+    ) -> bool {
+        while self.stage < STAGES.len() && self.searched >= STAGES[self.stage].1 {
+            self.stage += 1;
+            self.table.reset::<S::Bits>(STAGES.get(self.stage).map_or(usize::MAX, |stage| stage.0));
         }
-        None
+        let stage_left = STAGES.get(self.stage).map_or(u64::MAX, |stage| stage.1 - self.searched);
+        let before = control.nodes();
+        let context = Context {
+            shape: self.shape,
+            order: &self.order,
+            table: &self.table,
+            book: self.book.as_deref(),
+            control,
+            until: before.saturating_add(budget.min(stage_left)),
+        };
+        let result = match &mut self.workspaces[..] {
+            [mine, others @ ..] if budget > ALONE && !others.is_empty() => {
+                team::search(&context, node, target, mine, others)
+            }
+            all => context.search(node, target, &mut all[0], None),
+        };
+        self.searched += control.nodes() - before;
+        if let Some((score, bit)) = result {
+            *known = (
+                known.0.and(Bounds::from_search(score, target)),
+                if score >= target { bit } else { known.1 },
+            );
+        }
+        result.is_some()
     }
 }
 
@@ -163,7 +164,12 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Engine for Root<S, L, O> {
 
 /// The next score to test, or none if enough is known. Stepping out from a draw costs no more than
 /// bisecting: each test leaves most of the next one's proof in the table, and may overshoot.
-fn next_target(Bounds { low, high }: Bounds, weak: bool) -> Option<Score> {
+fn inner_target(Bounds { low, high }: Bounds, weak: bool) -> Option<Score> {
     let known = low == high || (weak && (low > 0 || high < 0));
     (!known).then(|| 1.clamp(low + 1, high))
+}
+
+/// The test for the shortest win, by either player, that is not yet ruled out.
+fn outer_target(Bounds { low, high }: Bounds) -> Option<Score> {
+    (low < high).then_some(if high >= -low { high } else { low + 1 })
 }

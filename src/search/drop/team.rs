@@ -4,39 +4,61 @@
 //! the others turn to their siblings first (Weill's ABDADA), and abandons a node as soon as the
 //! table shows that another has decided it. Announcements affect only the order of moves.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::{
+    sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
+    thread,
+};
 
-use super::{bits::Bits, score::Score, search::Interrupt, table::Table};
+use super::{
+    bits::{Bits, Lanes},
+    node::Node,
+    order::Order,
+    score::Score,
+    search::{Context, Interrupt, Workspace},
+    shape::Shape,
+    table::{self, Table},
+};
 
 const SLOT_BITS: u32 = 13;
 
+/// [`Context::search`] on this thread and on one more for each of the `others`.
+pub fn search<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>>(
+    context: &Context<'_, S, O>,
+    node: &Node<S::Bits>,
+    target: Score,
+    mine: &mut Workspace<L>,
+    others: &mut [Workspace<L>],
+) -> Option<(Score, S::Bits)> {
+    let present = (0..1 << SLOT_BITS).map(|_| AtomicU32::new(0)).collect();
+    let team = Team { present, finished: AtomicBool::new(false) };
+    let work = |workspace| {
+        let result =
+            context.search(node, target, workspace, Some(Member { team: &team, path: Vec::new() }));
+        team.finished.store(true, Relaxed);
+        result
+    };
+    thread::scope(|scope| {
+        // A thread that the system refuses is done without.
+        let spawn =
+            |workspace| thread::Builder::new().spawn_scoped(scope, move || work(workspace)).ok();
+        let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+        helpers.into_iter().fold(work(mine), |result, helper| {
+            result.or(helper.join().expect("searches do not panic"))
+        })
+    })
+}
+
 /// The state that the threads of one search share.
-pub struct Team {
+struct Team {
     /// By hash of the key, how many threads are in a node.
     present: Box<[AtomicU32]>,
     finished: AtomicBool,
 }
 
 impl Team {
-    pub fn new() -> Team {
-        Team {
-            present: (0..1 << SLOT_BITS).map(|_| AtomicU32::new(0)).collect(),
-            finished: AtomicBool::new(false),
-        }
-    }
-
-    pub fn member<B>(&self) -> Member<'_, B> {
-        Member { team: self, path: Vec::new() }
-    }
-
-    /// Tells every member to stop.
-    pub fn finish(&self) {
-        self.finished.store(true, Relaxed);
-    }
-
     #[inline(always)]
     fn slot<B: Bits>(&self, key: B) -> &AtomicU32 {
-        &self.present[(super::table::hash(key) >> (64 - SLOT_BITS)) as usize]
+        &self.present[(table::hash(key) >> (64 - SLOT_BITS)) as usize]
     }
 }
 
