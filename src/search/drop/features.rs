@@ -14,8 +14,6 @@ use super::{
 
 /// Heights, then mine and theirs of each of: threats, cells of half-built lines, open lines.
 pub const PLANES: usize = 7;
-/// The planes from this one on hold lines, not cells.
-pub const FIRST_LINE_PLANE: usize = 5;
 /// In a plane of lines, diagonals are moved up by this much, past the horizontal lines.
 pub const DIAGONALS: u32 = 28;
 pub const PLANE_ROWS: usize = 56;

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::search::drop::{
     children::Child,
-    features::{self, DIAGONALS, FIRST_LINE_PLANE, PLANE_ROWS, PLANES, ROWS},
+    features::{self, DIAGONALS, PLANE_ROWS, PLANES, ROWS},
     network::{HIDDEN, LOGIT, Side, Weight},
     node::Node,
     score::Score,
@@ -17,6 +17,9 @@ const UNIT: f32 = LOGIT.isqrt() as f32;
 
 /// The output weights see every example, so they take smaller steps.
 const OUTPUT_RATE: f32 = 0.3;
+
+/// The last two planes hold lines, not cells.
+const FIRST_LINE_PLANE: usize = PLANES - 2;
 
 type Row = [f32; HIDDEN];
 
