@@ -16,6 +16,9 @@ use crate::{
     search::{Monitor, Outcome, Solver},
 };
 
+const FIRST_TURN: Duration = Duration::from_millis(2);
+const LONGEST_GUESS: Duration = Duration::from_secs(1);
+
 /// Rates moves and reviews games, proving as much as its time allows.
 ///
 /// It works in rounds, giving each open question a longer turn than in the round before. So the
@@ -59,8 +62,9 @@ impl<'a> Analyst<'a> {
     /// The length of a turn in each round. One round does all that can be done for a game past
     /// the solver's limits.
     pub(super) fn turns(position: &Position) -> impl Iterator<Item = Duration> + use<> {
-        let rounds = if Solver::supports(position.game()).is_ok() { usize::MAX } else { 1 };
-        iter::successors(Some(Duration::from_millis(2)), |turn| turn.checked_mul(4)).take(rounds)
+        let is_solvable = Solver::supports(position.game()).is_ok();
+        let first = if is_solvable { FIRST_TURN } else { LONGEST_GUESS / 4 };
+        iter::successors(Some(first), move |turn| turn.checked_mul(4).filter(|_| is_solvable))
     }
 
     /// What is known of `position` without any search.
@@ -111,13 +115,13 @@ impl<'a> Analyst<'a> {
     }
 
     /// The best-looking move that is not proved to lose, if there is one.
-    pub(super) fn guess(&self, position: &Position, clock: &Clock) -> Option<Cell> {
+    pub(super) fn guess(&self, position: &Position, turn: Duration, clock: &Clock) -> Option<Cell> {
         let loses = |cell| {
             let next = position.after(cell).expect("a legal move");
             matches!(self.recall(&next).outcome, Outcome::Win(_))
         };
         let open: Vec<Cell> = position.moves().filter(|&cell| !loses(cell)).collect();
-        let clock = clock.part((clock.left() / 4).min(Duration::from_millis(250)));
+        let clock = clock.part(turn.min(clock.left() / 4).min(LONGEST_GUESS));
         let (field, random) = (&mut Field::new(position), &mut fastrand::Rng::with_seed(0));
         (!open.is_empty())
             .then(|| lookahead::guess(field, |c| open.contains(&c), Sight::FULL, random, &clock))

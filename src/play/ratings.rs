@@ -53,6 +53,12 @@ impl Analyst<'_> {
         let by_appeal = Field::new(position).moves_by_appeal();
         for turn in Analyst::turns(position) {
             let mut known = self.judge(position, turn, &clock)?;
+            known = ratings.conclude(position, known);
+            if known.best.is_none() && (ratings.best.is_none() || clock.left() > 4 * turn) {
+                ratings.best =
+                    self.guess(position, turn, &clock).map(|cell| Choice::Guess { cell });
+            }
+            progress(&ratings);
             for (rank, &cell) in by_appeal.iter().enumerate() {
                 let index =
                     ratings.moves.iter().position(|&(c, _)| c == cell).expect("it is legal");
@@ -70,13 +76,13 @@ impl Analyst<'_> {
             }
             let judgement = ratings.conclude(position, known);
             self.notebook.add(position, Note { judgement, ..Note::BLANK });
-            // Easy positions are solved before a guess is worth its time.
-            let is_last = clock.is_out() || Analyst::turns(position).nth(1).is_none();
-            if ratings.best.is_none() && (is_last || turn > Duration::from_millis(5)) {
-                ratings.best = self.guess(position, &clock).map(|cell| Choice::Guess { cell });
+            // A guess may just have been refuted.
+            if ratings.best.is_none() {
+                ratings.best =
+                    self.guess(position, turn, &clock).map(|cell| Choice::Guess { cell });
             }
             progress(&ratings);
-            if ratings.complete || is_last {
+            if ratings.complete || clock.is_out() {
                 break;
             }
         }

@@ -1,6 +1,6 @@
 //! Where a game was won and lost.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use serde::Serialize;
 
@@ -18,6 +18,8 @@ use crate::{
 
 /// A win within this many plies is a quick one: four moves of the winner.
 const QUICK_PLIES: usize = 7;
+/// A guess at a better move is kept until it is refuted, so it gets at least this long.
+const LEAST_GUESS: Duration = Duration::from_millis(50);
 
 /// What was wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -98,13 +100,14 @@ impl Analyst<'_> {
                     progress(&record.review());
                 }
             }
-            for index in 0..moves.len() {
+            for (index, &played) in moves.iter().enumerate() {
                 if let (Outcome::Unknown, Outcome::Loss(_)) = record.outcomes_around(index) {
                     // Offer a move only if it stands up to the same search as the one played.
                     let position = &record.positions[index];
                     let kept = record.guesses.remove(&index);
-                    let guess = kept.or_else(|| self.guess(position, &clock));
-                    let Some(cell) = guess.filter(|&cell| cell != moves[index]) else { continue };
+                    let guess =
+                        kept.or_else(|| self.guess(position, turn.max(LEAST_GUESS), &clock));
+                    let Some(cell) = guess.filter(|&cell| cell != played) else { continue };
                     let next = position.after(cell).expect("a guess is a legal move");
                     if !matches!(self.judge(&next, turn, &clock)?.outcome, Outcome::Win(_)) {
                         record.guesses.insert(index, cell);

@@ -5,13 +5,19 @@
 
 use std::{
     num::NonZero,
+    path::Path,
     sync::{Arc, Mutex, PoisonError},
     thread,
     time::Duration,
 };
 
+use anyhow::Context;
 use axum::http::StatusCode;
-use inarow::{Solver, play::Notebook, search::Monitor};
+use inarow::{
+    Solver,
+    play::Notebook,
+    search::{Book, Monitor},
+};
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     task,
@@ -61,24 +67,34 @@ pub struct Attempt<T> {
 impl Pool {
     pub fn new(search: &SearchArgs, time_limit: Duration) -> anyhow::Result<Pool> {
         let memory = search.memory.unwrap_or(Solver::DEFAULT_MEMORY);
-        if memory < LEAST_MEMORY {
-            let least = LEAST_MEMORY >> 20;
+        // The solvers share one copy of a book, so it is not loaded by `SearchArgs::solver`.
+        let load = |path: &Path| Book::load(path).with_context(|| path.display().to_string());
+        let book = search.book.as_deref().map(load).transpose()?.map(Arc::new);
+        let book_file = search.book.as_deref().map(Path::metadata).transpose()?;
+        let book_bytes = book_file.map_or(0, |file| file.len() as usize);
+        if memory < LEAST_MEMORY + book_bytes {
+            let least = (LEAST_MEMORY + book_bytes).div_ceil(1 << 20);
             return Err(usage(format!("the server needs a --memory of at least {least}M")));
         }
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let lane = |count: usize, bytes: usize, threads: usize| -> anyhow::Result<Lane> {
-            let solver =
-                |_| Ok(search.solver(None)?.with_memory(bytes / count).with_threads(threads));
-            let solvers = (0..count).map(solver).collect::<anyhow::Result<_>>()?;
-            Ok(Lane {
-                free: Arc::new(Semaphore::new(count)),
-                solvers: Arc::new(Mutex::new(solvers)),
-            })
+        let solver = |bytes: usize, threads: usize| {
+            let solver = Solver::new().with_memory(bytes).with_threads(threads);
+            match &book {
+                Some(book) => solver.with_book(Arc::clone(book)),
+                None if search.no_book => solver.without_book(),
+                None => solver,
+            }
         };
-        let eighth = (memory - RESERVE) / 8;
+        let lane = |count: usize, bytes: usize, threads: usize| Lane {
+            free: Arc::new(Semaphore::new(count)),
+            solvers: Arc::new(Mutex::new(
+                (0..count).map(|_| solver(bytes / count, threads)).collect(),
+            )),
+        };
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let eighth = (memory - book_bytes - RESERVE) / 8;
         Ok(Pool {
-            quick: lane(QUICK_SOLVERS, eighth, 1)?,
-            deep: lane(DEEP_SOLVERS, 7 * eighth, search.threads.unwrap_or(cores) / DEEP_SOLVERS)?,
+            quick: lane(QUICK_SOLVERS, eighth, 1),
+            deep: lane(DEEP_SOLVERS, 7 * eighth, search.threads.unwrap_or(cores) / DEEP_SOLVERS),
             searches: Arc::new(Semaphore::new(MAX_SEARCHES)),
             reading: Arc::new(Semaphore::new(1)),
             notebook: Notebook::new(),

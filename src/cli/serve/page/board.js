@@ -162,7 +162,7 @@ export class Board {
     const isPending = rating.value === "unknown" && !isGuess && this.#scene?.isSearching;
     const classes = ["rating", rating.value, best && "best", isGuess && "guess", isPending && "pending"];
     /** @type {(long: string, short: string) => HTMLElement[]} */
-    const either = (long, short) => [html("span", { class: "long" }, long), html("span", { class: "short" }, short)];
+    const either = (long, short) => [html("span", { class: "long" }, long), html("span", { "data-short": short })];
     return html(
       "span",
       { class: classes.filter(Boolean).join(" "), "aria-hidden": true, title: this.#spoken(rating) },
