@@ -166,7 +166,5 @@ fn measure_the_weaker_levels() {
 #[ignore = "a measurement"]
 fn measure_the_perfect_level() {
     let (game, time) = (Game::gomoku(15, 15, 5).unwrap(), Duration::from_millis(100));
-    for other in [None, Some(Level::Strong)] {
-        println!("against {other:?}: {:?}", score(&game, Level::Perfect, other, 20, time));
-    }
+    println!("{game}, perfect: greedy {:?}", score(&game, Level::Perfect, None, 20, time));
 }

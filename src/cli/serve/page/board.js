@@ -167,7 +167,7 @@ export class Board {
       "span",
       { class: classes.filter(Boolean).join(" "), "aria-hidden": true, title: this.#spoken(rating) },
       html("b", {}, ...either(isGuess ? "Guess" : word, letter)),
-      ...(soon ? [html("small", {}, ...either(`in ${soon}`, soon))] : []),
+      ...(soon ? [" ", html("small", {}, ...either(`in ${soon}`, soon))] : []),
     );
   }
 
