@@ -42,7 +42,13 @@ fn empty_boards_have_their_published_winner_and_length() {
         [(4, 4), (4, 6), (4, 8), (5, 4), (5, 5), (5, 6)].map(|(w, h)| (w, h, Outcome::Draw)),
     );
     if env::var_os("INAROW_FULL_SETS").is_some() {
-        boards.extend([(8, 4, second(32)), (6, 6, second(36)), (7, 6, first(41))]);
+        boards.extend([
+            (8, 4, second(32)),
+            (9, 4, second(36)),
+            (6, 7, first(41)),
+            (6, 6, second(36)),
+            (7, 6, first(41)),
+        ]);
     }
     for (width, height, expected) in boards {
         assert_eq!(
@@ -139,6 +145,15 @@ fn one_thread_repeats_its_node_count() {
         solver().with_threads(1).solve(&position(7, 6, "6121153216"), &Query::new()).unwrap().nodes
     };
     assert_eq!(nodes(), nodes());
+}
+
+#[test]
+fn a_checkpoint_is_refused_and_not_ignored() {
+    let query = Query::new().checkpoint(std::path::PathBuf::from("progress"));
+    assert!(matches!(
+        solver().solve(&position(4, 4, ""), &query),
+        Err(SolveError::Checkpoint { .. })
+    ));
 }
 
 #[test]

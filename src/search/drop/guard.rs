@@ -10,6 +10,8 @@
 //!
 //! The cells to guard are found by a small depth-first search.
 
+use std::cell::Cell;
+
 use super::{
     bits::{Bits, Lanes},
     children::Child,
@@ -18,6 +20,9 @@ use super::{
     score::Score,
     shape::Shape,
 };
+
+/// The search usually takes a few steps, but is exponential at worst, and looks at no clock.
+const MOST_STEPS: u32 = 4096;
 
 /// The position after my move, and the score to reach.
 struct Guard<'a, S: Shape> {
@@ -29,6 +34,7 @@ struct Guard<'a, S: Shape> {
     /// Bit `n` tells whether it would be my turn with `n` cells empty.
     my_turns: u64,
     target: Score,
+    steps_left: Cell<u32>,
 }
 
 /// My score at least, after a safe move to `child`, if guarding shows that it reaches `target`.
@@ -48,6 +54,7 @@ pub fn guarded_score<S: Shape, L: Lanes>(
         my_threats: child.my_threats,
         my_turns: 0x5555_5555_5555_5555 << (node.empty(shape) % 2),
         target,
+        steps_left: Cell::new(MOST_STEPS),
     };
     // Their threats are lines with one cell left, so those cells must be guarded. Taking a guarded
     // cell would open another just above it.
@@ -69,6 +76,7 @@ impl<S: Shape> Guard<'_, S> {
         lines: &Lines<S::Bits>,
     ) -> Option<Score> {
         let score = self.score(guarded).filter(|&score| score >= self.target)?;
+        self.steps_left.set(self.steps_left.get().checked_sub(1)?);
         L::run(
             #[inline(always)]
             move || self.stop_one::<L>(guarded, paired, lines, score),
@@ -94,36 +102,29 @@ impl<S: Shape> Guard<'_, S> {
             return None;
         }
 
-        let mut lines = Lines::within(shape, open).and(lines);
+        let lines = Lines::within(shape, open).and(lines);
         let stride = shape.stride();
-        let (starts, step) = match &mut lines {
-            Lines { horizontal, .. } if *horizontal != none => (horizontal, stride),
-            Lines { rising, .. } if *rising != none => (rising, stride + 1),
-            Lines { falling, .. } if *falling != none => (falling, stride - 1),
-            _ => return Some(score),
+        let mut across = [lines.horizontal, lines.rising, lines.falling];
+        let Some(direction) = across.iter().position(|&starts| starts != none) else {
+            return Some(score);
         };
-        let start = starts.lowest();
+        let (start, step) =
+            (across[direction].lowest(), [stride, stride + 1, stride - 1][direction]);
         let line = (0..k).fold(none, |cells, i| cells | start.up(i * step));
 
         // Pairing costs no reserve. It stops this line and the later ones that hold both cells.
         let mut bases = line & self.playable & !paired & !guarded.down(1);
-        let pair = (!bases.is_single()).then(|| (bases.pop(), bases.pop()));
-        let mut cells =
-            line & self.empty & !self.playable & !(guarded.up(1) | guarded.down(1) | paired.up(1));
-        if let Some((left, right)) = pair {
-            let before = *starts;
-            *starts = before & !(line & (left | left.minus(S::Bits::ONE)));
-            if let Some(score) = self.extend::<L>(guarded, paired | left | right, &lines) {
+        if !bases.is_single() {
+            let (left, right) = (bases.pop(), bases.pop());
+            across[direction] = across[direction] & !(line & (left | left.minus(S::Bits::ONE)));
+            let [horizontal, rising, falling] = across;
+            let rest = Lines { horizontal, rising, falling, ..lines };
+            if let Some(score) = self.extend::<L>(guarded, paired | left | right, &rest) {
                 return Some(score);
             }
-            *(if step == stride {
-                &mut lines.horizontal
-            } else if step > stride {
-                &mut lines.rising
-            } else {
-                &mut lines.falling
-            }) = before;
         }
+        let mut cells =
+            line & self.empty & !self.playable & !(guarded.up(1) | guarded.down(1) | paired.up(1));
         while cells != none {
             if let Some(score) = self.extend::<L>(guarded | cells.pop(), paired, &lines) {
                 return Some(score);

@@ -1,7 +1,7 @@
 //! Finds a position's score with a series of null-window searches, on as many threads and as large
 //! a table as the work turns out to need.
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
 use super::{
     bits::{Bits, Lanes},
@@ -148,6 +148,13 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
 
 impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Engine for Root<S, L, O> {
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
+        if let Some(path) = control.checkpoint() {
+            let source = io::Error::new(
+                io::ErrorKind::Unsupported,
+                "Connect Four searches keep none; `inarow book` saves its work as it goes",
+            );
+            return Err(SolveError::Checkpoint { path: path.into(), source });
+        }
         control.count(1);
         let (Bounds { low, high }, best) = self.narrow(&Node::of(&self.shape, position), control);
         let outcome = score::outcome(position, low, high);
