@@ -1,4 +1,4 @@
-//! Plays, judges and exactly solves games of k in a row.
+#![doc = include_str!("../README.md")]
 
 // Each layer uses only those above it.
 pub mod rules;

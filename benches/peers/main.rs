@@ -19,7 +19,7 @@ use crate::{
 #[derive(Parser)]
 struct Args {
     /// Sets to run, as NAME, or NAME:COUNT for the first lines; `empty` is the empty board
-    #[arg(default_values = ["end-easy", "middle-easy", "middle-medium", "begin-easy", "begin-medium:200", "begin-hard:10"])]
+    #[arg(default_values = ["end-easy", "middle-easy", "middle-medium", "begin-easy", "begin-medium:100", "begin-hard:8"])]
     sets: Vec<String>,
     /// A further solver that speaks Pons's line format
     #[arg(long, value_name = "NAME=COMMAND", value_parser = Contestant::parse)]
