@@ -1,7 +1,5 @@
 //! The outcome of every move of a position.
 
-use std::time::Duration;
-
 use super::{
     Analyst, Choice, PlayError,
     field::Field,
