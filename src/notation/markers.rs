@@ -12,6 +12,15 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    /// Cuts `cells` into rows of `width`.
+    pub fn new(cells: Vec<Option<Player>>, width: usize) -> Result<Rows, NotationError> {
+        let height = cells.len().checked_div(width).filter(|_| !cells.is_empty());
+        match (height.ok_or(NotationError::NoCells)?, cells.len() % width) {
+            (height, 0) => Ok(Rows { cells, width, height }),
+            (full, found) => Err(NotationError::Ragged { row: full + 1, found, expected: width }),
+        }
+    }
+
     /// Makes a row of the cells added since the last one.
     fn end_row(&mut self) -> Result<(), NotationError> {
         let found = self.cells.len() - self.width * self.height;

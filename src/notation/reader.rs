@@ -65,6 +65,12 @@ impl Reader {
         Ok(Reader { setup, format, header_may_follow: true })
     }
 
+    /// Starts in the middle of a file, where a header is no longer expected.
+    #[must_use]
+    pub fn past_header(self) -> Reader {
+        Reader { header_may_follow: false, ..self }
+    }
+
     /// The game that the lines are read as, with whatever the format settles.
     pub fn setup(&self) -> &Setup {
         &self.setup

@@ -170,6 +170,15 @@ impl Setup {
         self.read_run_together(text).map_or_else(|| self.read_with(text, |_| {}), Ok)
     }
 
+    /// Reads markers in reading order, `width` to a row, as a diagram of them would be read.
+    pub fn read_cells(
+        &self,
+        cells: Vec<Option<Player>>,
+        width: usize,
+    ) -> Result<Unchecked, NotationError> {
+        self.place(Rows::new(cells, width)?)
+    }
+
     /// A quick way with legal Connect Four moves run together, which come by the million.
     fn read_run_together(&self, text: &str) -> Option<Unchecked> {
         if self.kind != Kind::Connect4 {
