@@ -1,0 +1,65 @@
+"""Exact answers for Connect Four, tic-tac-toe, gomoku and other games of k in a row.
+
+>>> import inarow
+>>> answer = inarow.solve("connect4", "4455")
+>>> answer.value, answer.plies
+('win', 3)
+"""
+
+from ._agent import Agent, Choice
+from ._answers import Answer, Batch, Check, Checks, MoveValue, Win
+from ._book import build_book
+from ._check import check, check_batch
+from ._label import BadRow, Labelled, Labels, label, make_dataset, read_labels
+from ._measure import Measurement, Mistake, Tally, measure
+from ._native import (
+    ILLEGAL,
+    UNKNOWN,
+    VERSION,
+    BookError,
+    Game,
+    GameError,
+    Position,
+    PositionError,
+)
+from ._sample import sample
+from ._solver import Solver, solve, solve_batch
+from ._split import solve_split
+
+__version__ = VERSION
+
+__all__ = [
+    "ILLEGAL",
+    "UNKNOWN",
+    "Agent",
+    "Answer",
+    "BadRow",
+    "Batch",
+    "BookError",
+    "Check",
+    "Checks",
+    "Choice",
+    "Game",
+    "GameError",
+    "Labelled",
+    "Labels",
+    "Measurement",
+    "Mistake",
+    "MoveValue",
+    "Position",
+    "PositionError",
+    "Solver",
+    "Tally",
+    "Win",
+    "build_book",
+    "check",
+    "check_batch",
+    "label",
+    "make_dataset",
+    "measure",
+    "read_labels",
+    "sample",
+    "solve",
+    "solve_batch",
+    "solve_split",
+]

@@ -1,0 +1,103 @@
+"""One hard solve, as many sub-positions."""
+
+import functools
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._answers import Answer
+from ._native import Game, Position
+from ._parts import Parts, digest
+from ._pool import pool_for
+from ._solver import Solver
+from ._types import GameLike, PathLike, PositionLike, Progress
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_VERSION = 1
+_SIGNS = {"win": 1, "draw": 0, "loss": -1}
+
+
+def _solve_part(position: Position, weak: bool, solver: _native.Solver) -> bytes:
+    report = json.loads(solver.solve(position.game, position, weak, False, False, None, None)[0])
+    part = {"version": _VERSION, "game": position.game.to_dict(), "weak": weak}
+    part |= {field: report[field] for field in ("position", "value", "plies", "nodes")}
+    return json.dumps(part).encode()
+
+
+def _saved(parts: Parts, game: Game, weak: bool) -> list[dict[str, Any]]:
+    """The parts that tell enough about `game`. Those of other solves may share the folder."""
+    found = []
+    for path in parts.paths():
+        try:
+            part = json.loads(path.read_bytes())
+            if part["version"] > _VERSION:
+                raise ValueError(f"its format version is {part['version']}, not {_VERSION}")
+            if Game(**part["game"]) == game and (weak or not part["weak"]):
+                found.append(part)
+        except (ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{path} cannot be read as a sub-position: {error}") from error
+    return found
+
+
+def solve_split(
+    game: GameLike,
+    position: PositionLike = "start",
+    *,
+    depth: int = 2,
+    weak: bool = False,
+    checkpoint: PathLike | None = None,
+    client: "Client | None" = None,
+    solver: Solver | None = None,
+    progress: Progress | None = None,
+) -> Answer:
+    """Solves a position by solving those `depth` plies on, on the `client`'s cluster if given.
+
+    Only the sub-positions that the answer needs are solved, as in alpha-beta. Each is saved in the
+    folder `checkpoint`, and a rerun skips them. `progress` is called with the number solved, and
+    that plus the number now known to be wanted.
+    """
+    if depth < 1:
+        raise ValueError(f"depth must be at least 1, but it is {depth}")
+    root = _native.game_of(game).position(position)
+    split = _native.Split(root, depth, weak)
+    parts = None if checkpoint is None else Parts(Path(checkpoint))
+    nodes: list[int] = []
+
+    def record(found: list[dict[str, Any]]) -> None:
+        position_of = root.game.position
+        split.record([(position_of(p["position"]), _SIGNS[p["value"]], p["plies"]) for p in found])
+        nodes.extend(part["nodes"] for part in found)
+
+    if parts:
+        record(_saved(parts, root.game, weak))
+    with pool_for(client, solver) as pool:
+        while wanted := split.wanted():
+            running = pool.running()
+            matters = split.matters([root.game.position(diagram) for diagram in running])
+            for diagram in (d for d, matter in zip(running, matters, strict=True) if not matter):
+                pool.cancel(diagram)
+            # No backlog: each result may change what is wanted.
+            free = max(0, pool.workers() - len(pool.running()))
+            for diagram in [d for d in wanted[: pool.workers()] if d not in running][:free]:
+                pool.start(
+                    diagram, functools.partial(_solve_part, root.game.position(diagram), weak)
+                )
+            for diagram, content in pool.finished():
+                if parts:
+                    parts.write(parts.path(digest(root.game.to_dict(), weak, diagram)), content)
+                record([json.loads(content)])
+                if progress:
+                    progress(len(nodes), len(nodes) + len(split.wanted()))
+    outcome, best, text = split.answer()
+    return Answer(
+        position=(position.strip() or "start") if isinstance(position, str) else root.diagram,
+        to_move=root.to_move,
+        best=best,
+        nodes=sum(nodes),
+        _solved=root,
+        _text=text,
+        **json.loads(outcome),
+    )

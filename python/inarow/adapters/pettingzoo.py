@@ -1,0 +1,47 @@
+"""PettingZoo's `connect_four_v3` and `tictactoe_v3`."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._agent import Agent
+from .._native import Game, Position, PositionError
+
+Observation = Mapping[str, Any] | NDArray[Any]
+
+_GAMES = {(6, 7, 2): Game("connect4", first="X"), (3, 3, 2): Game("tictactoe", first="X")}
+
+
+def position(observation: Observation) -> Position:
+    """The position that the agent to move observes, as `env.last()` gives it."""
+    fields = observation if isinstance(observation, Mapping) else {"observation": observation}
+    planes = np.asarray(fields["observation"])
+    if planes.shape not in _GAMES:
+        raise PositionError(f"the planes' shape is {planes.shape}, not (6, 7, 2) or (3, 3, 2)")
+    own, other = planes[..., 0] != 0, planes[..., 1] != 0
+    # A waiting agent's mask is all zeros, as is any mask on a full board.
+    is_waiting = not np.any(fields.get("action_mask", 1)) and not (own | other).all()
+    if is_waiting or own.sum() > other.sum():
+        raise PositionError("the observation is not that of the agent to move")
+    x, o = (own, other) if own.sum() == other.sum() else (other, own)
+    return _GAMES[planes.shape].position(x + 2 * o)
+
+
+def observation(position: Position) -> dict[str, NDArray[np.int8]]:
+    """What the agent to move would observe, so that a PettingZoo policy can be measured."""
+    own = 1 if position.to_move == "X" else 2
+    planes = np.stack([position.board == own, position.board == 3 - own], axis=-1)
+    mask = np.zeros(position.game.actions, np.int8)
+    mask[position.legal_actions] = 1
+    return {"observation": planes.astype(np.int8), "action_mask": mask}
+
+
+def agent(player: Agent | None = None) -> Callable[[Observation], int]:
+    """A function from `env.last()`'s observation to the action for `env.step`.
+
+    Ask it only while the agent is neither terminated nor truncated.
+    """
+    choose = player or Agent()
+    return lambda observation: choose(position(observation))

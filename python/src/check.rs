@@ -1,0 +1,49 @@
+//! Who has won, and where.
+
+use inarow::{
+    Player,
+    report::{CheckReport, Win},
+};
+use numpy::PyArray1;
+use pyo3::prelude::*;
+
+use crate::{
+    error::OrRaise,
+    game::Game,
+    input::Source,
+    threads::{self, interruptible},
+};
+
+/// The JSON answer of `inarow check`.
+#[pyfunction]
+pub fn check(game: &Game, board: &Bound<'_, PyAny>, all: bool) -> PyResult<String> {
+    let source = Source::of(board)?;
+    interruptible(board.py(), None, |monitor| {
+        let board = source.board(&game.setup).or_raise()?;
+        let mut report = CheckReport::new(&source.text(&board), &board);
+        if all {
+            report.wins = Win::all(&board).take_while(|_| !monitor.is_cancelled()).collect();
+        }
+        Ok(serde_json::to_string(&report).expect("a report is plain data"))
+    })
+}
+
+/// For each board in turn: whether X has a line, whether O has, and whether it is full.
+#[pyfunction]
+pub fn check_batch<'py>(
+    game: &Game,
+    boards: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyArray1<bool>>> {
+    let sources = Source::all_of(boards)?;
+    let flags = interruptible(boards.py(), None, |monitor| {
+        let rows = threads::map(&sources, threads::cores(), monitor, |source| {
+            source.board(&game.setup).map(|board| {
+                let [x, o] = Player::BOTH.map(|player| board.first_win(player).is_some());
+                [x, o, board.is_full()]
+            })
+        });
+        let located = rows.into_iter().enumerate().map(|(i, row)| row.map_err(|e| e.at(i)));
+        Ok(located.collect::<Result<Vec<_>, _>>().or_raise()?.into_flattened())
+    })?;
+    Ok(PyArray1::from_vec(boards.py(), flags))
+}

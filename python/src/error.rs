@@ -1,0 +1,79 @@
+//! The library's errors as Python exceptions, with the same messages.
+
+use std::{fmt::Display, io};
+
+use inarow::{
+    notation::NotationError,
+    play::PlayError,
+    search::{self, SolveError},
+};
+use pyo3::{
+    create_exception,
+    exceptions::{PyMemoryError, PyValueError},
+    prelude::*,
+};
+
+create_exception!(inarow, GameError, PyValueError, "A game is ill-defined, or past a limit.");
+create_exception!(inarow, PositionError, PyValueError, "A position or a move is refused.");
+create_exception!(inarow, BookError, PyValueError, "A book is damaged, or for another game.");
+
+/// An error that has a Python exception.
+pub trait Exception {
+    fn exception(self) -> PyErr;
+}
+
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T, E: Exception> OrRaise<T> for Result<T, E> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(Exception::exception)
+    }
+}
+
+/// The `OSError` of the same kind, such as `FileNotFoundError`, with the file named.
+pub fn about_file(file: impl Display, error: io::Error) -> PyErr {
+    io::Error::new(error.kind(), format!("{file}: {error}")).into()
+}
+
+impl Exception for NotationError {
+    fn exception(self) -> PyErr {
+        match self.is_about_game() {
+            true => GameError::new_err(self.to_string()),
+            false => PositionError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Exception for SolveError {
+    fn exception(self) -> PyErr {
+        match self {
+            SolveError::Memory { .. } => PyMemoryError::new_err(self.to_string()),
+            SolveError::Checkpoint { path, source } => about_file(path.display(), source),
+            _ => GameError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Exception for PlayError {
+    fn exception(self) -> PyErr {
+        match self {
+            PlayError::Solve(error) => error.exception(),
+            PlayError::TooLarge { .. } => GameError::new_err(self.to_string()),
+            _ => PositionError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Exception for search::BookError {
+    fn exception(self) -> PyErr {
+        use search::BookError::{Io, NotConnect4, Solve, TooManyOpenings};
+        match self {
+            Io(error) => error.into(),
+            Solve(error) => error.exception(),
+            NotConnect4(_) | TooManyOpenings { .. } => GameError::new_err(self.to_string()),
+            _ => BookError::new_err(self.to_string()),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Seeded, distinct positions from random games.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use inarow::{Cell, Position, Solver, notation::move_list, rules::Status};
+use pyo3::{exceptions::PyValueError, prelude::*};
+
+use crate::{error::OrRaise, game::Game, threads::interruptible};
+
+/// After this many games in a row that give nothing new, there is taken to be little left.
+const PATIENCE: usize = 20_000;
+
+/// `count` move lists that lead to distinct positions, none of them over.
+#[pyfunction]
+pub fn sample(
+    py: Python<'_>,
+    game: &Game,
+    count: usize,
+    seed: u64,
+    plies: (u32, u32),
+    blunders: f64,
+) -> PyResult<Vec<String>> {
+    let game = game.settled()?;
+    Solver::supports(&game).or_raise()?;
+    let (start, (fewest, most)) = (Position::start(game.clone()), plies);
+    interruptible(py, None, |monitor| {
+        let (mut random, mut seen, mut lists) = (Rng::with_seed(seed), HashSet::new(), Vec::new());
+        let mut misses = 0;
+        while lists.len() < count && !monitor.is_cancelled() {
+            let length = random.u32(fewest..=most) as usize;
+            match wander(&start, length, blunders, &mut random) {
+                Some((moves, end)) if seen.insert(end.board().cells().to_vec()) => {
+                    lists.push(if length == 0 { "start".into() } else { move_list(&game, &moves) });
+                    misses = 0;
+                }
+                _ if misses < PATIENCE => misses += 1,
+                _ => {
+                    return Err(PyValueError::new_err(format!(
+                        "random games of {game} gave only {} distinct positions of {fewest} to \
+                         {most} plies, not {count}",
+                        lists.len()
+                    )));
+                }
+            }
+        }
+        Ok(lists)
+    })
+}
+
+/// Plays `length` random moves, none of which ends the game. But for `blunders`, each also leaves
+/// no win at once where it can: plain random play gives positions that are nearly all trivial.
+fn wander(
+    start: &Position,
+    length: usize,
+    blunders: f64,
+    random: &mut Rng,
+) -> Option<(Vec<Cell>, Position)> {
+    let (mut played, mut position) = (Vec::new(), start.clone());
+    for _ in 0..length {
+        let mut moves: Vec<(u64, Cell)> = position.moves().map(|c| (random.u64(..), c)).collect();
+        moves.sort_unstable();
+        let mut open = (moves.iter())
+            .filter_map(|&(_, cell)| Some((cell, position.after(cell).ok()?)))
+            .filter(|(_, next)| !next.is_over());
+        let any = open.next()?;
+        let (cell, next) = match random.f64() < blunders || !can_win_at_once(&any.1) {
+            true => any,
+            false => open.find(|(_, next)| !can_win_at_once(next)).unwrap_or(any),
+        };
+        played.push(cell);
+        position = next;
+    }
+    Some((played, position))
+}
+
+/// Whether the player to move can complete a line.
+pub fn can_win_at_once(position: &Position) -> bool {
+    let wins = |next: Position| matches!(next.status(), Status::Line(_));
+    position.moves().any(|cell| position.after(cell).is_ok_and(wins))
+}

@@ -1,0 +1,181 @@
+//! The solver behind `inarow.Solver` and `inarow.Agent`.
+
+use std::{
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, TryLockError},
+    thread,
+    time::Duration,
+};
+
+use inarow::{
+    Query,
+    notation::move_name,
+    play::{Level, Opponent},
+    report::{OutcomeReport, SolveReport, solve_text},
+    search::Monitor,
+};
+use pyo3::{
+    exceptions::{PyRuntimeError, PyValueError},
+    prelude::*,
+    types::PyDict,
+};
+
+use crate::{
+    batch::Request,
+    book::Book,
+    error::OrRaise,
+    game::{Game, action_of},
+    input::Source,
+    position::Position,
+    threads::{self, interruptible},
+};
+
+/// A solver that Python threads take turns at.
+#[pyclass(module = "inarow._native", frozen)]
+pub struct Solver {
+    inner: Mutex<inarow::Solver>,
+    #[pyo3(get)]
+    threads: usize,
+    #[pyo3(get)]
+    memory: usize,
+    /// Called now and then during a search, which it may end by raising.
+    watch: Option<Py<PyAny>>,
+}
+
+fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    let convert = |seconds: f64| match seconds >= 0.0 {
+        true => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        false => Err(PyValueError::new_err(format!(
+            "time_limit is {seconds}: give a number of seconds from 0, such as 10 or 0.5"
+        ))),
+    };
+    seconds.map(convert).transpose()
+}
+
+fn bytes(size: &str) -> PyResult<usize> {
+    let parsed = parse_size::Config::new().with_binary().parse_size(size).ok();
+    let bytes = parsed.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+    bytes.filter(|&bytes| bytes >= inarow::Solver::MIN_MEMORY).ok_or_else(|| {
+        PyValueError::new_err(format!("memory is {size}: give a size from 1M, such as 256M or 4G"))
+    })
+}
+
+impl Solver {
+    /// Runs `work` once the solver is free. The wait can be interrupted too.
+    pub fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut inarow::Solver, &Monitor) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        interruptible(py, self.watch.as_ref(), |monitor| work(&mut *self.lock(monitor)?, monitor))
+    }
+
+    fn lock(&self, monitor: &Monitor) -> PyResult<MutexGuard<'_, inarow::Solver>> {
+        while !monitor.is_cancelled() {
+            match self.inner.try_lock() {
+                Ok(solver) => return Ok(solver),
+                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
+                Err(TryLockError::Poisoned(_)) => break,
+            }
+        }
+        Err(PyRuntimeError::new_err("this solver failed in an earlier call: make a new one"))
+    }
+}
+
+#[pymethods]
+impl Solver {
+    #[new]
+    fn new(
+        threads: Option<i64>,
+        memory: Option<&str>,
+        built_in_book: bool,
+        book: Option<&Book>,
+        watch: Option<Py<PyAny>>,
+    ) -> PyResult<Solver> {
+        const MOST: usize = inarow::Solver::MAX_THREADS;
+        let threads = match threads {
+            None => threads::cores().min(MOST),
+            Some(given) if (1..=MOST as i64).contains(&given) => given as usize,
+            Some(given) => {
+                return Err(PyValueError::new_err(format!(
+                    "threads is {given}: give a whole number from 1 to {MOST}"
+                )));
+            }
+        };
+        let memory = memory.map_or(Ok(inarow::Solver::DEFAULT_MEMORY), bytes)?;
+        let solver = inarow::Solver::new().with_threads(threads).with_memory(memory);
+        let solver = match book {
+            Some(book) => solver.with_book(book.0.clone()),
+            None if built_in_book => solver,
+            None => solver.without_book(),
+        };
+        Ok(Solver { inner: Mutex::new(solver), threads, memory, watch })
+    }
+
+    /// The JSON answer, the text answer and the position.
+    #[allow(clippy::too_many_arguments, reason = "they are the command's flags")]
+    fn solve(
+        &self,
+        game: &Game,
+        position: &Bound<'_, PyAny>,
+        weak: bool,
+        all_moves: bool,
+        pv: bool,
+        time_limit: Option<f64>,
+        checkpoint: Option<PathBuf>,
+    ) -> PyResult<(String, String, Position)> {
+        let query = Query::new().weak(weak).all_moves(all_moves).pv(pv).checkpoint(checkpoint);
+        let (query, source) = (query.time_limit(duration(time_limit)?), Source::of(position)?);
+        self.with(position.py(), |solver, monitor| {
+            let position = source.position(&game.setup, inarow::Solver::supports).or_raise()?;
+            let solution = solver.solve(&position, &query.monitor(monitor.clone())).or_raise()?;
+            let report =
+                SolveReport::new(&source.text(position.board()), position.game(), &solution);
+            let json = serde_json::to_string(&report).expect("a report is plain data");
+            Ok((json, solve_text(&position, &solution), Position(position)))
+        })
+    }
+
+    /// The fields of a `Batch`.
+    fn solve_batch<'py>(
+        &self,
+        game: &Game,
+        positions: &Bound<'py, PyAny>,
+        weak: bool,
+        all_moves: bool,
+        time_limit: Option<f64>,
+        strict: bool,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let query = Query::new().weak(weak).time_limit(duration(time_limit)?);
+        let (py, sources, threads) = (positions.py(), &Source::all_of(positions)?, self.threads);
+        let request = Request { setup: &game.setup, sources, query, all_moves, strict, threads };
+        self.with(py, |solver, monitor| request.run(solver, monitor))?.into_dict(py)
+    }
+
+    /// An opponent's move, its action, and as JSON what is proved about it.
+    fn choose(
+        &self,
+        position: &Bound<'_, Position>,
+        level: &str,
+        time_limit: f64,
+        seed: u64,
+    ) -> PyResult<(String, usize, String)> {
+        let Some(&level) = Level::ALL.iter().find(|known| known.name() == level) else {
+            let names: Vec<_> = Level::ALL.iter().map(|level| level.name()).collect();
+            let message = format!("{level:?} is not a level: the levels are {}", names.join(", "));
+            return Err(PyValueError::new_err(message));
+        };
+        let limit = duration(Some(time_limit))?.unwrap_or_default();
+        let opponent = Opponent::new(level).with_time_limit(limit).with_seed(seed);
+        let (py, position) = (position.py(), &position.get().0);
+        let choice = self.with(py, |solver, monitor| {
+            opponent.with_monitor(monitor.clone()).choose(solver, position).or_raise()
+        })?;
+        let outcome = OutcomeReport::from(choice.proved().unwrap_or(inarow::Outcome::Unknown));
+        Ok((
+            move_name(position.game(), choice.cell()),
+            action_of(position.game(), choice.cell()),
+            serde_json::to_string(&outcome).expect("a report is plain data"),
+        ))
+    }
+}
