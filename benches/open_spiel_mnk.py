@@ -17,7 +17,9 @@ from open_spiel.python.algorithms import (  # type: ignore[import-not-found,impo
 )
 
 
-def solve(width: int, height: int, k: int, limit: float) -> tuple[int, int, float] | None:
+def solve(
+    width: int, height: int, k: int, limit: float
+) -> tuple[int, int, float] | None:
     game = pyspiel.load_game("mnk", {"m": width, "n": height, "k": k})
     search, nodes, start = minimax._alpha_beta, 0, time.perf_counter()
 
