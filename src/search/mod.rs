@@ -22,6 +22,9 @@ pub use drop::book::{Book, BookBuilder, BookError, BookProgress};
 #[doc(hidden)]
 pub use drop::train::train;
 pub use error::SolveError;
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use place::tune::tune_placement;
 pub use query::Query;
 pub use solution::{Length, Outcome, Solution, Value};
 pub use solver::Solver;

@@ -24,6 +24,8 @@ pub(crate) mod state;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+#[cfg(feature = "train")]
+pub(super) mod tune;
 mod verdict;
 mod weights;
 pub(crate) mod zone;

@@ -1,11 +1,11 @@
 //! The numbers behind the guesses of `order`. They steer the search, and cannot change an answer.
 //!
-//! They were fitted to the time taken on a few hundred random positions of grids, rows and gomoku,
-//! by nudging all of them at random and keeping to the quicker side (SPSA).
+//! `examples/tune_placement.rs` fits them.
 
 use super::state::{State, Style};
 
 /// The weights for one player's turn. Each field has an entry for the attacker, then the defender.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Weights {
     /// What a live line of that player adds to the merit of its cells, if it needs 2, 3, 4 or more.
     pub lines: [[f32; 4]; 2],
@@ -18,12 +18,16 @@ pub(super) struct Weights {
 
 impl Weights {
     pub fn of<const W: usize>(state: &State<W>) -> &'static Weights {
-        let by_mover = if state.style == Style::Any { &ANY_MOVE } else { &THREATS };
-        &by_mover[state.mover as usize]
+        #[cfg(feature = "train")]
+        let all = super::tune::ON_TRIAL.get();
+        #[cfg(not(feature = "train"))]
+        let all = &FITTED;
+        &all[2 * usize::from(state.style != Style::Any) + state.mover as usize]
     }
 }
 
-static ANY_MOVE: [Weights; 2] = [
+/// For any move, at the attacker's turn and at the defender's; then the same for threats.
+pub(super) static FITTED: [Weights; 4] = [
     Weights {
         lines: [[0.313, 0.193, 0.095, 0.025], [0.218, 0.057, 0.002, -0.017]],
         best_move: [
@@ -40,23 +44,20 @@ static ANY_MOVE: [Weights; 2] = [
         ],
         spread: [-9.4, 15.2],
     },
-];
-
-static THREATS: [Weights; 2] = [
     Weights {
-        lines: [[0.414, 0.197, 0.097, -0.008], [0.108, 0.076, -0.021, 0.015]],
+        lines: [[0.437, 0.182, 0.061, 0.013], [0.244, 0.010, 0.005, -0.013]],
         best_move: [
-            [1.28, 0.0, 0.0, -1.48, 0.0, 0.0, 0.2, -0.04, 0.55],
-            [-0.15, 0.0, 0.0, -0.07, 0.0, 0.0, 0.59, 0.31, 0.27],
+            [1.473, -0.002, 0.173, 0.075, -0.531, 2.652, -1.469, -0.581, 1.314],
+            [-0.821, -0.033, 0.097, -1.672, 0.257, -0.116, 0.001, 0.038, 0.813],
         ],
-        spread: [5.8, 3.7],
+        spread: [3.512, -1.324],
     },
     Weights {
-        lines: [[0.295, 0.175, 0.106, 0.054], [0.11, 0.08, -0.012, 0.015]],
+        lines: [[0.462, 0.138, 0.037, 0.030], [0.181, -0.067, 0.020, 0.020]],
         best_move: [
-            [-0.56, 0.0, 0.0, 0.07, 0.0, 0.0, -0.57, -0.62, 0.1],
-            [-0.65, 0.0, 0.0, -1.1, 0.0, 0.0, 0.4, 0.07, -0.04],
+            [-0.744, -1.812, -0.650, -0.627, -0.168, -0.983, -1.837, -0.303, -0.438],
+            [0.037, 2.134, -0.369, -1.126, -0.081, -4.579, -0.012, -0.934, 0.149],
         ],
-        spread: [-2.5, 3.8],
+        spread: [-1.902, 2.245],
     },
 ];

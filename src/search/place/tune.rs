@@ -1,0 +1,117 @@
+//! Fits the [`Weights`] to positions from the solver's own play, by simultaneous perturbation.
+
+use std::cell::Cell;
+
+use fastrand::Rng;
+
+use super::{
+    lines::Lines,
+    potential::share,
+    state::State,
+    weights::{FITTED, Weights},
+};
+use crate::{
+    rules::{Game, Position},
+    search::{Outcome, Query, Solver, control::Control},
+};
+
+thread_local! {
+    /// The weights that this thread's searches use.
+    pub(super) static ON_TRIAL: Cell<&'static [Weights; 4]> = const { Cell::new(&FITTED) };
+}
+
+/// Where a fresh fit starts: lines weigh as in the potential, and only merit matters.
+const PLAIN: [Weights; 2] = {
+    let lines = [[0.25, 0.125, 0.0625, 0.03], [0.125, 0.06, 0.03, 0.015]];
+    let plain = Weights { lines, best_move: [[0.0; 9]; 2], spread: [3.0, -1.0] };
+    [plain, Weights { spread: [-1.0, 3.0], ..plain }]
+};
+
+/// How far each weight is nudged.
+const NUDGE: Weights = Weights {
+    lines: [[0.08, 0.035, 0.02, 0.015]; 2],
+    best_move: [[0.8, 1.2, 0.2, 1.0, 0.5, 1.2, 0.6, 0.3, 0.4]; 2],
+    spread: [2.2; 2],
+};
+
+/// Fits the weights for `threats`, or else for any move, and gives them as Rust source.
+///
+/// It starts from today's weights unless `fresh`. The result depends only on the arguments.
+pub fn tune_placement(threats: bool, fresh: bool, rounds: u32) -> String {
+    let (mut rng, mut weights) = (Rng::with_seed(1), FITTED);
+    let tuned = if threats { 2..4 } else { 0..2 };
+    if fresh {
+        weights[tuned.clone()].copy_from_slice(&PLAIN);
+    }
+    ON_TRIAL.set(Box::leak(Box::new(weights)));
+    let (games, least) = if threats { (gomoku(), 2000) } else { (small_games(), 15_000) };
+    let positions: Vec<_> =
+        games.iter().cycle().take(60).map(|g| sample(g, least, &mut rng)).collect();
+    for round in 0..rounds {
+        let (position, seed) = (&positions[rng.usize(..positions.len())], rng.u64(..));
+        let nudged = |by: f32| {
+            let (mut signs, mut nudged) = (Rng::with_seed(seed), weights);
+            for turn in &mut nudged[tuned.clone()] {
+                for (weight, size) in numbers(turn).zip(numbers(&mut NUDGE.clone())) {
+                    *weight += if signs.bool() { by * *size } else { -by * *size };
+                }
+            }
+            nudged
+        };
+        let [up, down] = [1.0, -1.0].map(|by| {
+            ON_TRIAL.set(Box::leak(Box::new(nudged(by))));
+            (nodes(position, 16 * least).unwrap_or(32 * least) as f32 + 500.0).ln()
+        });
+        let rate = 0.08 * (1.1 - round as f32 / rounds as f32);
+        weights = nudged((down - up).clamp(-1.5, 1.5) * rate);
+    }
+    format!("{:.3?}", &weights[tuned])
+}
+
+fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
+    let Weights { lines, best_move, spread } = weights;
+    lines.as_flattened_mut().iter_mut().chain(best_move.as_flattened_mut()).chain(spread)
+}
+
+fn gomoku() -> Vec<Game> {
+    Game::gomoku(15, 15, 5).into_iter().collect()
+}
+
+fn small_games() -> Vec<Game> {
+    let grids =
+        [(8, 4, 4), (9, 4, 4), (10, 4, 4)].map(|(width, height, k)| Game::gomoku(width, height, k));
+    let ordinary =
+        grids.into_iter().chain([30, 33, 38].map(|cells| Game::skip(cells, 5))).flatten();
+    let one_sided = [Game::gomoku(8, 8, 5), Game::skip(28, 5)].into_iter().flatten();
+    ordinary.chain(one_sided.map(|game| game.with_maker_breaker(true))).collect()
+}
+
+/// A position from a noisy greedy game, whose solving takes from `least` to 8 times as many nodes.
+fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
+    let lines = Lines::<4>::new(game);
+    loop {
+        let (mut position, mut earlier) = (Position::start(game.clone()), Vec::new());
+        let noise = 0.3 + 0.8 * rng.f32();
+        while !position.is_over() && position.ply() < 12 + game.cells() / 8 {
+            let state = State::new(&lines, &position, position.to_move());
+            let liking = |cell| {
+                let shares = state.needs.iter().map(|needs| share(needs, lines.through(cell)));
+                ((shares.sum::<u64>() as f32 * (1.0 + noise * rng.f32())) as u64, cell)
+            };
+            let (_, cell) = position.moves().map(liking).max().expect("the game is not over");
+            position.play(cell).expect("a legal move");
+            earlier.push(position.clone());
+        }
+        let mut solved = earlier.into_iter().rev().map_while(|p| Some((nodes(&p, 8 * least)?, p)));
+        if let Some((_, position)) = solved.find(|&(nodes, _)| nodes >= least) {
+            return position;
+        }
+    }
+}
+
+/// The nodes that the value takes, unless that is more than `most`.
+fn nodes(position: &Position, most: u64) -> Option<u64> {
+    let control = Control::new(&Query::new().weak(true)).with_node_limit(most);
+    let verdict = Solver::new().with_threads(1).verdict(position, &control).ok()?;
+    (verdict.outcome != Outcome::Unknown).then(|| control.nodes())
+}
