@@ -1,0 +1,83 @@
+use std::{fs, path::Path};
+
+use inarow::{
+    Game, Position, Solution, Solver,
+    search::{SolveError, Value},
+};
+
+use crate::{solve_start, weak};
+
+/// Written by the first release, for 5x5 with k = 4.
+const VERSION_1: &[u8] = include_bytes!("data/5x5-v1.checkpoint");
+
+fn game() -> Game {
+    Game::gomoku(5, 5, 4).unwrap()
+}
+
+fn resume(game: Game, path: &Path) -> Result<Solution, SolveError> {
+    let query = weak().checkpoint(path.to_owned());
+    Solver::new().with_threads(1).solve(&Position::start(game), &query)
+}
+
+#[test]
+fn a_new_solver_goes_on_from_another_positions_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress");
+    let game = Game::gomoku(7, 7, 5).unwrap().with_maker_breaker(true);
+    let after_centre = Position::start(game.clone()).after(24).unwrap();
+    Solver::new().with_threads(1).solve(&after_centre, &weak().checkpoint(path.clone())).unwrap();
+    let resumed = resume(game.clone(), &path).unwrap();
+    assert_eq!(resumed.outcome.value(), Some(Value::Loss));
+    assert!(resumed.nodes < solve_start(&game, &weak()).nodes);
+    assert_eq!(resume(game, &path).unwrap().nodes, 2);
+}
+
+#[test]
+fn version_1_still_opens() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, VERSION_1).unwrap();
+    let resumed = resume(game(), file.path()).unwrap();
+    assert_eq!(resumed.outcome.value(), Some(Value::Draw));
+    assert!(resumed.nodes < 10);
+}
+
+#[test]
+fn a_wrong_file_is_refused_and_left_alone() {
+    let mut damaged = VERSION_1.to_vec();
+    damaged[VERSION_1.len() - 30] ^= 1;
+    for (game, bytes, cause) in [
+        (Game::gomoku(5, 5, 3).unwrap(), VERSION_1, "another game"),
+        (game(), &damaged, "damaged"),
+        (game(), &VERSION_1[..VERSION_1.len() - 9], "cut short"),
+        (game(), b"a letter that must not be overwritten", "not a checkpoint"),
+    ] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        let error = resume(game, file.path()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(fs::read(&file).unwrap(), bytes);
+    }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_killed_search_leaves_its_progress() {
+    use std::{process::Command, thread, time::Duration};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+    command.args("solve gomoku --size 8x8 --weak --threads 1 --checkpoint".split(' ')).arg(&path);
+    let mut child = command.spawn().unwrap();
+    // The file starts with only the game, in under 1,000 bytes.
+    let has_grown = (0..1200).any(|_| {
+        thread::sleep(Duration::from_millis(100));
+        fs::metadata(&path).is_ok_and(|file| file.len() > 1000)
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(has_grown);
+    let saved = fs::metadata(&path).unwrap().len();
+    assert!(command.args(["--time-limit", "0.2"]).output().unwrap().status.success());
+    assert!(fs::metadata(&path).unwrap().len() >= saved);
+}

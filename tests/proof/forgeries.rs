@@ -1,0 +1,80 @@
+//! Proofs of false claims, each of which only one check stands in the way of.
+
+use std::io::Write;
+
+use flate2::{Compression, write::GzEncoder};
+use inarow::proof::{Theorem, VerifyError, verify};
+
+fn check(text: &str) -> Result<Theorem, VerifyError> {
+    let mut file = GzEncoder::new(Vec::new(), Compression::fast());
+    file.write_all(text.as_bytes()).unwrap();
+    verify(file.finish().unwrap().as_slice())
+}
+
+/// A proof about a custom game, with `records` separated by spaces.
+fn custom(lines: &str, maker_breaker: bool, position: &str, value: &str, records: &str) -> String {
+    let width = position.len();
+    let game = format!(
+        r#"{{"kind":"custom","width":{width},"height":1,"k":2,"first":"X","maker_breaker":{maker_breaker},"lines":{lines}}}"#
+    );
+    let header = format!(
+        r#"{{"format":"inarow-proof","version":1,"game":{game},"position":"{position}","value":"{value}"}}"#
+    );
+    [header.as_str()].into_iter().chain(records.split_whitespace()).collect::<Vec<_>>().join("\n")
+}
+
+/// X takes cell 1, and then whichever of 0 and 2 is left. The manual shows this proof.
+const FORK: &str = r#"
+    {"step":{"board":"0P0","rule":{"cases":{"cases":[]}}}}
+    {"step":{"board":"000","rule":{"move":[1,{"step":0}]}}}
+    {"root":{"step":1}}"#;
+const LINES: &str = "[[0,1],[1,2]]";
+
+#[test]
+fn a_proof_written_by_hand_verifies() {
+    let text = custom(LINES, false, "...", "win", FORK);
+    assert_eq!(check(&text).unwrap().steps, 2);
+    assert_eq!(check(&(text.replace('\n', "\r\n") + "\r\n")).unwrap().steps, 2);
+}
+
+#[test]
+fn each_forgery_is_refused_for_its_own_reason() {
+    let fork_anywhere = FORK.replace("0P0", "0P0.").replace("000", "000.");
+    let pass = r#"{"step":{"board":"---","rule":{"cases":{"cases":[]}}}} {"root":{"step":0}}"#;
+    let potential = r#"{"step":{"board":"000","rule":"potential"}} {"root":{"step":0}}"#;
+    let circle = r#"{"step":{"board":"000","rule":{"move":[1,{"step":0}]}}} {"root":{"step":0}}"#;
+    for (text, reason) in [
+        (
+            custom(LINES, true, "...", "loss", r#"{"root":{"pairs":[[0,1],[1,2]]}}"#),
+            "two free cells",
+        ),
+        (custom(LINES, true, "...", "loss", r#"{"root":{"pairs":[[1,1]]}}"#), "two free cells"),
+        (custom(LINES, true, "...", "loss", r#"{"root":{"pairs":[[0,1]]}}"#), "not decided"),
+        (custom(LINES, true, "...", "loss", potential), "too high"),
+        (
+            custom("[[0,1]]", false, "...", "win", r#"{"root":{"pairs":[[0,1]]}}"#),
+            "cannot prove a win",
+        ),
+        (custom("[[0,1,2]]", false, "X..", "loss", potential), "cannot prove a win"),
+        (custom("[[0,1]]", false, "...", "win", FORK), "nothing answers"),
+        (custom("[[0,1]]", false, "X..", "loss", pass), "nothing answers a pass"),
+        (custom("[[0,1]]", false, "...", "win", circle), "no earlier step"),
+        (custom(LINES, false, "...", "loss", FORK), "wrong player's turn"),
+        (custom(LINES, false, "...X", "loss", &fork_anywhere), "wrong player's turn"),
+        (custom(LINES, false, "O..X", "loss", &fork_anywhere), "wrong player's turn"),
+        (custom(LINES, false, ".O.X", "win", &fork_anywhere), "easier board"),
+        (custom("[]", true, "...", "draw", r#"{"root":{}} {"root":{}}"#), "no draw"),
+        (custom("[[0,1]]", false, "XXO", "win", ""), "another result"),
+        (custom(LINES, false, "X..", "draw", r#"{"root":{"pairs":[[1,2]]}}"#), "not decided"),
+        (custom("[]", false, "...", "draw", r#"{"root":{}}"#), "ends too soon"),
+    ] {
+        let error = check(&text).unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}, for {text}");
+    }
+}
+
+#[test]
+fn a_later_version_is_named() {
+    let error = check(r#"{"format":"inarow-proof","version":2,"anything":"else"}"#).unwrap_err();
+    assert!(matches!(error, VerifyError::Version { found: 2 }));
+}
