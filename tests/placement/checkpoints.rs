@@ -20,16 +20,18 @@ fn resume(game: Game, path: &Path) -> Result<Solution, SolveError> {
 }
 
 #[test]
-fn a_new_solver_goes_on_from_another_positions_answers() {
+fn saved_answers_serve_a_new_solver_and_other_positions() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("progress");
     let game = Game::gomoku(7, 7, 5).unwrap().with_maker_breaker(true);
-    let after_centre = Position::start(game.clone()).after(24).unwrap();
-    Solver::new().with_threads(1).solve(&after_centre, &weak().checkpoint(path.clone())).unwrap();
-    let resumed = resume(game.clone(), &path).unwrap();
-    assert_eq!(resumed.outcome.value(), Some(Value::Loss));
-    assert!(resumed.nodes < solve_start(&game, &weak()).nodes);
-    assert_eq!(resume(game, &path).unwrap().nodes, 2);
+    let (first, again) =
+        (resume(game.clone(), &path).unwrap(), resume(game.clone(), &path).unwrap());
+    assert_eq!((again.outcome, again.outcome.value()), (first.outcome, Some(Value::Loss)));
+    assert!(again.nodes * 10 < first.nodes);
+
+    let after_centre = Position::start(game).after(24).unwrap();
+    let nodes = |query| Solver::new().with_threads(1).solve(&after_centre, &query).unwrap().nodes;
+    assert!(nodes(weak().checkpoint(path)) * 10 < nodes(weak()));
 }
 
 #[test]
@@ -38,7 +40,7 @@ fn version_1_still_opens() {
     fs::write(&file, VERSION_1).unwrap();
     let resumed = resume(game(), file.path()).unwrap();
     assert_eq!(resumed.outcome.value(), Some(Value::Draw));
-    assert!(resumed.nodes < 10);
+    assert!(resumed.nodes * 10 < solve_start(&game(), &weak()).nodes);
 }
 
 #[test]

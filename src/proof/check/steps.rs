@@ -137,7 +137,7 @@ impl<const W: usize> Part<W> {
         };
         let claim = self.claims.get(step).ok_or("a link leads to no earlier step")?;
         require(claim.prover_moves == prover_moves, "a link leads to the wrong player's turn")?;
-        require(view.is_as_good_as(self.view(claim)), "a link leads to an easier board")?;
+        require(view.equals_or_beats(self.view(claim)), "a link leads to an easier board")?;
         Ok(Zone(claim.zone.0.map(|set| set | paired)))
     }
 
@@ -178,7 +178,7 @@ fn check_alias<const W: usize>(
     let are_equal = |&[a, b]: &[Cell; 2]| board.get(a).is_some() && board.get(a) == board.get(b);
     require(swaps.iter().all(are_equal), "an alias swaps cells that differ")?;
     let renamed = swaps.iter().copied().fold(view.after(cell, false), View::swapped);
-    let is_alias = !renamed.free.has(like) && renamed.is_as_good_as(view.after(like, false));
+    let is_alias = !renamed.free.has(like) && renamed.equals_or_beats(view.after(like, false));
     require(is_alias, "an alias is a better move than the one that it is like")
 }
 

@@ -38,7 +38,7 @@ impl<const W: usize> View<W> {
 
     /// Whether a prover's strategy for `other` also works here: whenever it completes a need there
     /// it completes one here, and the opponent completes none here without completing one there.
-    pub fn is_as_good_as(mut self, mut other: Self) -> bool {
+    pub fn equals_or_beats(mut self, mut other: Self) -> bool {
         other.free.is_within(self.free)
             && each_contains_one(&other.mine, &mut self.mine)
             && each_contains_one(&self.theirs, &mut other.theirs)
