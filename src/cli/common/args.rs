@@ -23,7 +23,7 @@ use super::usage;
 /// The most bytes that a `--lines` file may have.
 const MAX_LINES_FILE: usize = 16 << 20;
 /// What the process needs beside the search: its code, and the input and output in hand.
-const PROCESS_RESERVE: usize = 6 << 20;
+const PROCESS_RESERVE: usize = 7 << 20;
 /// The part of its stack that a search thread touches.
 const THREAD_RESERVE: usize = 256 << 10;
 
