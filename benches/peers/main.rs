@@ -27,7 +27,7 @@ struct Args {
     /// Leave out connect-four-ai and BitBully
     #[arg(long)]
     no_default_peers: bool,
-    /// Inarow's memory. The default peers have fixed tables of 64 MiB
+    /// Inarow's memory. The crate connect-four-ai has a fixed table of 64 MiB
     #[arg(long, default_value = "64M")]
     memory: String,
     /// Also time inarow with this many threads
