@@ -28,7 +28,7 @@ const MAGIC: &[u8; 16] = b"inarow-placement";
 const VERSION: u64 = 1;
 const END: u64 = u64::MAX;
 /// Answers of fewer than about 64 nodes are not worth their space.
-const LEAST_COST: u8 = 7;
+pub(super) const LEAST_COST: u8 = 7;
 /// The least time between saves. A large table is saved less often.
 const INTERVAL: Duration = Duration::from_secs(2);
 

@@ -10,6 +10,7 @@ use std::{
 use memmap2::MmapMut;
 
 use super::{
+    checkpoint::LEAST_COST,
     entry::Entry,
     node::{Answer, Node},
     state::Key,
@@ -97,7 +98,8 @@ impl<const W: usize> Table<W> {
             shard.node_bytes -= lock(&node).bytes();
         }
         let buckets = shard.buckets;
-        if buckets < self.most_buckets && shard.filled * 2 >= buckets * BUCKET {
+        let is_crowded = shard.filled * 2 >= buckets * BUCKET || shard.would_lose_work(&entry.key);
+        if buckets < self.most_buckets && is_crowded {
             let mut sizes = (0..16).rev().map(|quarterings| self.most_buckets >> (2 * quarterings));
             shard.grow(
                 sizes.find(|&size| size > buckets.max(FEWEST_BUCKETS)).unwrap_or(self.most_buckets),
@@ -130,6 +132,14 @@ impl<const W: usize> Shard<W> {
     fn bucket(&self, key: &Key<W>) -> Range<usize> {
         let index = (((digest(key) >> 32) * self.buckets as u64) >> 32) as usize;
         index * Self::BUCKET_WORDS..(index + 1) * Self::BUCKET_WORDS
+    }
+
+    /// Whether an entry for `key` would displace one that a checkpoint keeps. After a resume the
+    /// table holds only those, so growing by the count alone would lose some.
+    fn would_lose_work(&self, key: &Key<W>) -> bool {
+        let bucket = self.words().get(self.bucket(key)).unwrap_or_default();
+        let mut entries = bucket.chunks_exact(Entry::<W>::WORDS);
+        entries.all(|words| Entry::<W>::cost(words) >= LEAST_COST && !Entry::has_key(words, key))
     }
 
     fn insert(&mut self, entry: Entry<W>) {
