@@ -1,15 +1,22 @@
-//! Rebuilds the weights of the 7x6 move order:
+//! Rebuilds the network that orders the moves of 7x6 Connect Four, or of free placement:
 //!
 //! ```text
-//! cargo run --release --features train --example train -- ROUNDS FILE
+//! cargo run --release --features train --example train -- connect4|placement ROUNDS FILE
 //! ```
 
 use std::{env, error::Error, fs};
 
+use inarow::search::{train, train_placement};
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let [rounds, path] = &env::args().skip(1).collect::<Vec<_>>()[..] else {
-        return Err("expected two arguments: the number of rounds, and the file to write".into());
+    let [network, rounds, path] = &env::args().skip(1).collect::<Vec<_>>()[..] else {
+        return Err("expected the network, the number of rounds, and the file to write".into());
     };
     let report = |round, error| eprintln!("round {round} of {rounds}: error {error:.4}");
-    Ok(fs::write(path, inarow::search::train(rounds.parse()?, report))?)
+    let weights = match network.as_str() {
+        "connect4" => train(rounds.parse()?, report),
+        "placement" => train_placement(rounds.parse()?, report),
+        _ => return Err(format!("expected connect4 or placement, not {network:?}").into()),
+    };
+    Ok(fs::write(path, weights)?)
 }

@@ -1,21 +1,16 @@
-//! Fits the weights of the free-placement search, and prints them for `src/search/place/weights.rs`.
+//! Fits the free-placement search's weights for threats and large games, and prints them for
+//! `src/search/place/weights.rs`:
 //!
-//! `cargo run --release --features train --example tune_placement -- any|threats ROUNDS [--fresh]`
+//! ```text
+//! cargo run --release --features train --example tune_placement -- ROUNDS
+//! ```
 
-use std::{env, process::ExitCode};
+use std::{env, error::Error};
 
-fn main() -> ExitCode {
-    let args: Vec<String> = env::args().skip(1).collect();
-    let args: Vec<&str> = args.iter().map(String::as_str).collect();
-    if let [which @ ("any" | "threats"), rounds, fresh @ ..] = &args[..]
-        && matches!(fresh, [] | ["--fresh"])
-        && let Ok(rounds) = rounds.parse()
-    {
-        let weights =
-            inarow::search::tune_placement(*which == "threats", !fresh.is_empty(), rounds);
-        println!("{weights}");
-        return ExitCode::SUCCESS;
-    }
-    eprintln!("usage: tune_placement any|threats ROUNDS [--fresh]");
-    ExitCode::from(2)
+fn main() -> Result<(), Box<dyn Error>> {
+    let [rounds] = &env::args().skip(1).collect::<Vec<_>>()[..] else {
+        return Err("expected one argument: the number of rounds".into());
+    };
+    println!("{}", inarow::search::tune_placement(rounds.parse()?));
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::{
     rules::{Cell, Position},
-    search::{Length, Outcome, Solution},
+    search::{Length, Outcome, Solution, win_in},
 };
 
 /// The score of a column that cannot be played.
@@ -17,8 +17,8 @@ pub const PONS_FULL_COLUMN: i32 = -1000;
 pub fn pons_score(position: &Position, outcome: Outcome) -> Option<i32> {
     let size = |length| match length {
         Length::Exact(plies) => {
-            let left = position.game().cells().checked_sub(position.ply() + plies)?;
-            Some(1 + (left / 2) as i32)
+            let empty = position.game().cells() - position.ply();
+            (plies <= empty).then(|| win_in(plies as u32, empty as u32))
         }
         Length::AtMost(_) => None,
         Length::Unmeasured => Some(1),

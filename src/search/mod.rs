@@ -6,6 +6,7 @@
 
 mod batch;
 pub(crate) mod control;
+mod draft;
 mod drop;
 pub(crate) mod engine;
 mod error;
@@ -18,13 +19,14 @@ mod solver;
 
 pub use control::Monitor;
 pub use drop::book::{Book, BookBuilder, BookError, BookProgress};
+pub(crate) use drop::score::win_in;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub use drop::train::train;
 pub use error::SolveError;
 #[cfg(feature = "train")]
 #[doc(hidden)]
-pub use place::tune::tune_placement;
+pub use place::{train::train_placement, tune::tune_placement};
 pub use query::Query;
 pub use solution::{Length, Outcome, Solution, Value};
 pub use solver::Solver;

@@ -27,6 +27,14 @@ fn skip_counter_is_won_from_a_known_length() {
     }
 }
 
+/// With random or mismatched weights, the network needs many times as many nodes.
+#[test]
+fn skip_counter_with_k_5_is_won_on_31_cells_in_few_nodes() {
+    let solution = solve_start(&Game::skip(31, 5).unwrap(), &weak());
+    assert_eq!(solution.outcome.value(), Some(Value::Win));
+    assert!(solution.nodes < 150_000, "{} nodes", solution.nodes);
+}
+
 #[test]
 fn the_shortest_wins_and_their_openings_are_exact() {
     for (cells, maker_breaker, plies, openings) in

@@ -20,7 +20,7 @@ use crate::{
             node::Answer,
             oracle::Oracle,
             order,
-            pairing::Walk,
+            pairing::{Walk, Zeal},
             state::{Key, Side, State, Style},
             zone::{Cover, Zone},
         },
@@ -103,7 +103,7 @@ impl<const W: usize> Part<'_, '_, W> {
             return Ok((to(step), zone));
         }
         let defence = (self.prover == Side::Defender)
-            .then(|| Defence::find(self.lines, state, &mut self.walk).ok());
+            .then(|| Defence::find(self.lines, state, &mut self.walk, Zeal::Dogged).ok());
         let (rule, zone) = match defence.flatten().map(|defence| (defence.answer().zone, defence)) {
             Some((zone, Defence::Potential(_))) => (Rule::Potential, zone),
             Some((zone, Defence::Pairing(pairing))) => {

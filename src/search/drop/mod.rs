@@ -14,7 +14,7 @@ mod node;
 mod order;
 mod patterns;
 mod root;
-mod score;
+pub(super) mod score;
 mod search;
 mod shape;
 mod table;

@@ -22,6 +22,12 @@ impl<const W: usize> Cells<W> {
         Cells(words)
     }
 
+    /// The cells before `cell`.
+    #[inline(always)]
+    pub fn below(cell: Cell) -> Self {
+        Cells(array::from_fn(|word| !u64::MAX.unbounded_shl(cell.saturating_sub(64 * word) as u32)))
+    }
+
     #[inline(always)]
     pub fn has(self, cell: Cell) -> bool {
         self.0[cell / 64 % W] >> (cell % 64) & 1 == 1

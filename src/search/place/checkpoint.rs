@@ -22,7 +22,7 @@ use std::{
 use flate2::{CrcReader, CrcWriter};
 
 use super::{entry::Entry, lines::Lines, table::Table};
-use crate::search::SolveError;
+use crate::search::{SolveError, draft};
 
 const MAGIC: &[u8; 16] = b"inarow-placement";
 const VERSION: u64 = 1;
@@ -91,21 +91,17 @@ fn game_words<const W: usize>(lines: &Lines<W>) -> impl Iterator<Item = u64> {
         .chain(lines.cells.iter().flat_map(|line| line.0))
 }
 
-/// Replaces the file in one step, so that a kill leaves either the old one or the new.
 fn write<const W: usize>(path: &Path, lines: &Lines<W>, table: &Table<W>) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    let mut out = CrcWriter::new(BufWriter::new(draft.as_file()));
-    out.write_all(MAGIC)?;
-    let mut put = |word: u64| out.write_all(&word.to_le_bytes());
-    [VERSION].into_iter().chain(game_words(lines)).try_for_each(&mut put)?;
-    table.each(LEAST_COST, |words| words.iter().copied().try_for_each(&mut put))?;
-    put(END)?;
-    out.write_all(&u64::from(out.crc().sum()).to_le_bytes())?;
-    out.flush()?;
-    drop(out);
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
+    draft::replace(path, |file| {
+        let mut out = CrcWriter::new(BufWriter::new(file));
+        out.write_all(MAGIC)?;
+        let mut put = |word: u64| out.write_all(&word.to_le_bytes());
+        [VERSION].into_iter().chain(game_words(lines)).try_for_each(&mut put)?;
+        table.each(LEAST_COST, |words| words.iter().copied().try_for_each(&mut put))?;
+        put(END)?;
+        out.write_all(&u64::from(out.crc().sum()).to_le_bytes())?;
+        out.flush()
+    })
 }
 
 fn read<const W: usize>(

@@ -5,7 +5,7 @@ use super::{
     cpu,
     lines::Lines,
     node::Answer,
-    pairing::{Pairing, Walk},
+    pairing::{Pairing, Walk, Zeal},
     potential,
     state::{Side, State},
 };
@@ -19,11 +19,16 @@ pub(crate) enum Defence<const W: usize> {
 
 impl<const W: usize> Defence<W> {
     /// Looks for one in a state without threats. Otherwise tells how far off a pairing is.
-    pub fn find(lines: &Lines<W>, state: &State<W>, walk: &mut Walk<W>) -> Result<Self, f32> {
+    pub fn find(
+        lines: &Lines<W>,
+        state: &State<W>,
+        walk: &mut Walk<W>,
+        zeal: Zeal,
+    ) -> Result<Self, f32> {
         let (needs, attacks) = (state.needs(Side::Attacker), state.mover == Side::Attacker);
         cpu::fast(
             #[inline(always)]
-            || match walk.find(lines, needs, state.free, !attacks) {
+            || match walk.find(lines, needs, state.free, !attacks, zeal) {
                 Ok(pairing) => Ok(Defence::Pairing(pairing)),
                 Err(unmet) if attacks => potential::defence(lines, needs, state.free)
                     .map(Defence::Potential)

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::{
     cells::Cells,
     entry::Entry,
+    guide::Guide,
     lines::Lines,
+    network::TRAINED,
     node::{Answer, Effort},
     pairing::Walk,
     state::{Side, State, Style},
@@ -26,7 +28,13 @@ pub(super) enum Progress<const W: usize> {
 struct Limit {
     effort: Effort,
     earliest: u64,
+    /// The defender's effort as the parent sees it.
+    guess: f32,
 }
+
+/// For each side, how many times harder than the next best a move may look before it is left:
+/// by the weights of `order`, and by the network.
+const SLACK: [Effort; 2] = [[1.7, 1.2], [2.5, 1.03]];
 
 const UNLIMITED: Effort = [f32::INFINITY; 2];
 
@@ -35,6 +43,8 @@ pub(super) struct Searcher<'a, const W: usize> {
     pub lines: &'a Lines<W>,
     pub table: &'a Table<W>,
     pub walk: Box<Walk<W>>,
+    /// Present if the game is small enough for the network.
+    pub guide: Option<Guide<'a>>,
     control: &'a Control,
     /// Set when the threads on this question are to return.
     halt: &'a AtomicBool,
@@ -51,14 +61,21 @@ impl<'a, const W: usize> Searcher<'a, W> {
         halt: &'a AtomicBool,
     ) -> Self {
         let walk = Box::new(Walk::new());
-        Searcher { lines, table, walk, control, halt, nodes: 0, reported: 0, last_node: u64::MAX }
+        let guide = Guide::knows(lines).then(|| Guide::new(&TRAINED));
+        let (nodes, reported, last_node) = (0, 0, u64::MAX);
+        Searcher { lines, table, walk, guide, control, halt, nodes, reported, last_node }
+    }
+
+    /// Whether the network gives the efforts of this state's moves.
+    pub fn is_guided(&self, state: &State<W>) -> bool {
+        self.guide.is_some() && state.style == Style::Any
     }
 
     /// Works on `state` for about `nodes` nodes. A later call goes on from there.
     pub fn solve(&mut self, state: State<W>, nodes: u64) -> Option<Answer<W>> {
         let outer = self.last_node;
         self.last_node = outer.min(self.nodes.saturating_add(nodes));
-        let progress = self.visit(state, Limit { effort: UNLIMITED, earliest: 0 });
+        let progress = self.visit(state, Limit { effort: UNLIMITED, earliest: 0, guess: 1.0 });
         self.last_node = outer;
         match progress {
             Progress::Answer(answer) => Some(answer),
@@ -137,7 +154,7 @@ impl<'a, const W: usize> Searcher<'a, W> {
         let (progress, work) = match self.table.find(&key) {
             Found::Answer(answer) => return Progress::Answer(answer),
             Found::Node(node) => self.deepen(state, &node, limit),
-            Found::Nothing => match self.expand(state) {
+            Found::Nothing => match self.expand(state, limit.guess) {
                 Ok(node) => self.deepen(state, &self.table.open(key, node), limit),
                 Err(progress) => (progress, self.nodes - start),
             },
@@ -150,6 +167,7 @@ impl<'a, const W: usize> Searcher<'a, W> {
 
     /// Visits children until the node is solved or past its limit. Also gives its work so far.
     fn deepen(&mut self, state: &State<W>, shared: &Shared<W>, limit: Limit) -> (Progress<W>, u64) {
+        let slack = SLACK[usize::from(self.is_guided(state))][state.mover as usize];
         let mut node = lock(shared);
         loop {
             if let Some(answer) = node.answer {
@@ -161,14 +179,14 @@ impl<'a, const W: usize> Searcher<'a, W> {
                 return (Progress::Open(Some(effort)), node.work);
             }
             let own_limit = if is_past { effort.map(|effort| effort * 2.0) } else { limit.effort };
-            let (child, effort) = node.visit(state.mover, effort, own_limit);
+            let (child, effort) = node.visit(state.mover, slack, effort, own_limit);
             drop(node);
             // Each visit adds a share to the work on a child. That bounds the cost of going up and
             // down, and makes headway even when the table has forgotten the earlier visits.
             let start = self.nodes;
             let earliest = start + u64::from(child.work / 3);
             let next = state.after(self.lines, child.cell.into());
-            let progress = self.visit(next, Limit { effort, earliest });
+            let progress = self.visit(next, Limit { effort, earliest, guess: child.effort[1] });
             node = lock(shared);
             match progress {
                 Progress::Open(effort) => node.leave(child.cell, effort, self.nodes - start),

@@ -7,6 +7,7 @@ use super::{
     dfpn::{Progress, Searcher},
     node::{Answer, Node},
     order,
+    pairing::Zeal,
     state::{Side, State, Style},
     table::Found,
     zone::Cover,
@@ -14,10 +15,9 @@ use super::{
 
 /// The nodes for a look for a win by fours, at the attacker's turn and at the defender's.
 const FOURS_NODES: [u64; 2] = [50, 11];
-/// The nodes for a look at the Maker-Breaker game, where a pairing leaves fewer than
-/// [`NEAR_PAIRING`] needs unmet. That game has far more transpositions.
-const DISARMED_NODES: u64 = 700;
-const NEAR_PAIRING: f32 = 2.3;
+/// The predicted sizes of a defence below which a pairing is likely, and possible.
+const PAIRING_LIKELY: f32 = 4.0;
+const PAIRING_POSSIBLE: f32 = 40.0;
 /// How many of the defender's best moves are looked up before any is searched.
 const LOOKUPS: usize = 2;
 
@@ -25,15 +25,15 @@ const LOOKUPS: usize = 2;
 type Unless<T, const W: usize> = Result<T, Progress<W>>;
 
 impl<const W: usize> Searcher<'_, W> {
-    /// The node for a reduced state without threats, or the reason why it needs none.
-    pub fn expand(&mut self, state: &State<W>) -> Unless<Node<W>, W> {
+    /// The node for a reduced state without threats, or the reason why it needs none. Its
+    /// parent has a `guess` at the defender's effort.
+    pub fn expand(&mut self, state: &State<W>, guess: f32) -> Unless<Node<W>, W> {
         let held = |cells| Err(Progress::Answer(Answer::held(cells)));
         let (lines, attacks) = (self.lines, state.mover == Side::Attacker);
         if state.needs(Side::Attacker).is_empty() {
             return held(Cells::NONE);
         }
-        let unmet =
-            if state.style == Style::Any { self.simple_defence(state)? } else { f32::INFINITY };
+        let unmet = self.simple_defence(state, guess)?;
         let threat = self.narrower_win(state)?;
         match threat {
             Some(win) if attacks => return Err(Progress::Answer(win)),
@@ -48,8 +48,12 @@ impl<const W: usize> Searcher<'_, W> {
         let aliases = aliases(lines, state);
         let mut distinct = moves - aliases.iter().map(|alias| alias.cell.into()).collect();
         distinct &= threat.map_or(Cells::ALL, |win| win.zone.core());
+        let children = match &mut self.guide {
+            Some(guide) if state.style == Style::Any => guide.children(lines, state, distinct),
+            _ => order::children(lines, state, distinct, unmet),
+        };
         let mut node = Node {
-            children: order::children(lines, state, distinct, unmet),
+            children,
             aliases,
             cover: Cover::new(moves),
             longest: (0, None),
@@ -66,20 +70,17 @@ impl<const W: usize> Searcher<'_, W> {
     }
 
     /// Tries defences that use no lines of the defender. Otherwise tells how far off a pairing is.
-    fn simple_defence(&mut self, state: &State<W>) -> Unless<f32, W> {
-        let unmet = match Defence::find(self.lines, state, &mut self.walk) {
-            Ok(defence) => return Err(Progress::Answer(defence.answer())),
-            Err(unmet) => unmet,
+    fn simple_defence(&mut self, state: &State<W>, guess: f32) -> Unless<f32, W> {
+        let zeal = match self.is_guided(state) {
+            false if state.style == Style::Any => Zeal::Usual,
+            true if guess < PAIRING_LIKELY => Zeal::Dogged,
+            true if guess < PAIRING_POSSIBLE => Zeal::Keen,
+            _ => return Ok(f32::INFINITY),
         };
-        if state.mover == Side::Attacker
-            && unmet < NEAR_PAIRING
-            && !state.needs(Side::Defender).is_empty()
-            && let Some(answer) = self.solve(state.disarmed(), DISARMED_NODES)
-            && answer.winner == Side::Defender
-        {
-            return Err(Progress::Answer(answer));
+        match Defence::find(self.lines, state, &mut self.walk, zeal) {
+            Ok(defence) => Err(Progress::Answer(defence.answer())),
+            Err(unmet) => Ok(unmet),
         }
-        Ok(unmet)
     }
 
     /// The win that the attacker has in a narrower style, if it is given the move.

@@ -25,6 +25,8 @@ pub(crate) fn bits(mut block: Block) -> impl Iterator<Item = usize> {
 pub(crate) struct Lines<const W: usize> {
     /// The cells of each line.
     pub cells: Vec<Cells<W>>,
+    /// How many cells the board has.
+    pub board: usize,
     /// The length of the longest line.
     pub longest: usize,
     /// How many blocks hold one bit for each line.
@@ -48,7 +50,7 @@ impl<const W: usize> Lines<W> {
         let known: HashSet<&Cells<W>> = cells.iter().collect();
         let mut symmetries = reflections_and_turns(game.width(), game.height());
         symmetries.retain(|map| cells.iter().all(|&line| known.contains(&image(line, map))));
-        Lines { cells, longest, blocks, symmetries, through }
+        Lines { cells, board: game.cells(), longest, blocks, symmetries, through }
     }
 
     /// The memory that the lines take.

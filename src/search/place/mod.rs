@@ -12,18 +12,24 @@ mod dfpn;
 mod entry;
 mod expand;
 mod fours;
+mod graph;
+mod guide;
 pub(crate) mod lines;
 mod needs;
+mod network;
 pub(crate) mod node;
 pub(crate) mod oracle;
 pub(crate) mod order;
 pub(crate) mod pairing;
 mod potential;
 mod reduce;
+mod row;
 pub(crate) mod state;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+#[cfg(any(test, feature = "train"))]
+pub(super) mod train;
 #[cfg(feature = "train")]
 pub(super) mod tune;
 mod verdict;

@@ -82,6 +82,16 @@ impl Needs {
         self.rows().zip(through).any(|(row, through)| row[0] & through != 0)
     }
 
+    /// A hash of the live lines `through` a cell, best in its high bits.
+    #[inline(always)]
+    pub fn hash(&self, through: &[Block]) -> u64 {
+        self.rows().zip(through).fold(0, |hash, (row, through)| {
+            let live = row[0] & through;
+            let folded = hash ^ live as u64 ^ ((live >> 64) as u64).rotate_left(17);
+            (folded ^ folded >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        })
+    }
+
     /// Those of `among` that lie on every live line through `cell`.
     #[inline(always)]
     pub fn companions<const W: usize>(

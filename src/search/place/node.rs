@@ -39,8 +39,6 @@ pub(crate) type Effort = [f32; 2];
 /// More than any effort. Sums stop here, so that they stay finite.
 const HOPELESS: f32 = 1e30;
 
-/// For each side, how many times harder than the next best a move may look before it is left.
-const PERSISTENCE: Effort = [1.7, 1.2];
 /// How much harder a move looks for each other thread in it, so that threads spread out.
 const CROWDING: f32 = 8.0;
 
@@ -77,9 +75,16 @@ impl<const W: usize> Node<W> {
         effort
     }
 
-    /// Picks the mover's easiest child, with the efforts at which to come back from it: when
-    /// another is clearly easier, or when this node, now at `effort`, would pass its `limit`.
-    pub fn visit(&mut self, mover: Side, effort: Effort, limit: Effort) -> (Child, Effort) {
+    /// Picks the mover's easiest child, with the efforts at which to come back from it: when it
+    /// looks `slack` times harder than another, or when this node, now at `effort`, would pass its
+    /// `limit`.
+    pub fn visit(
+        &mut self,
+        mover: Side,
+        slack: f32,
+        effort: Effort,
+        limit: Effort,
+    ) -> (Child, Effort) {
         let (own, other) = (mover as usize, mover.other() as usize);
         let (mut best, mut easiest, mut second) = (0, f32::INFINITY, f32::INFINITY);
         for (index, child) in self.children.iter().enumerate() {
@@ -93,7 +98,7 @@ impl<const W: usize> Node<W> {
         let child = &mut self.children[best];
         child.visitors += 1;
         let mut child_limit = [0.0; 2];
-        child_limit[own] = limit[own].min(second * PERSISTENCE[own]);
+        child_limit[own] = limit[own].min(second * slack);
         child_limit[other] = limit[other] - effort[other] + child.effort[other];
         (*child, child_limit)
     }

@@ -11,6 +11,7 @@ use std::{
 use super::{
     checkpoint::Checkpoint,
     dfpn::Searcher,
+    guide::Guide,
     lines::Lines,
     node::Answer,
     state::{Side, State, Style},
@@ -43,7 +44,7 @@ pub(crate) struct Inquiry<const W: usize> {
 }
 
 impl<const W: usize> Inquiry<W> {
-    pub fn new(state: State<W>) -> Self {
+    pub fn new(lines: &Lines<W>, state: State<W>) -> Self {
         let styled = |style| (State { style, ..state.clone() }, Some(Side::Attacker));
         let mut attempts = Vec::new();
         if state.is_unrestricted() {
@@ -51,7 +52,8 @@ impl<const W: usize> Inquiry<W> {
             if state.free.len() > OPEN_BOARD {
                 attempts.push(styled(Style::Twos));
             }
-            if !state.needs(Side::Defender).is_empty() {
+            // The network makes good use of the defender's threats, and does better with them.
+            if !state.needs(Side::Defender).is_empty() && !Guide::knows(lines) {
                 attempts.push((state.disarmed(), Some(Side::Defender)));
             }
         }
@@ -89,7 +91,7 @@ impl<const W: usize> Oracle<W> {
         state: State<W>,
         control: &Control,
     ) -> Result<Option<Settled<W>>, SolveError> {
-        let mut inquiry = Inquiry::new(state);
+        let mut inquiry = Inquiry::new(&self.lines, state);
         loop {
             let settled = self.advance(&mut inquiry, control)?;
             if settled.is_some() || control.should_stop() {

@@ -25,6 +25,14 @@ const UNMET: u32 = 32;
 const UNSETTLING: u32 = 100;
 const NOISE: u32 = 95;
 
+/// How long a walk may last, in quarters of the usual.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Zeal {
+    Usual = 4,
+    Keen = 6,
+    Dogged = 12,
+}
+
 /// A pairing, perhaps after one move of the defender.
 pub(crate) struct Pairing {
     pub opening: Option<Cell>,
@@ -74,6 +82,7 @@ impl<const W: usize> Walk<W> {
         needs: &Needs,
         free: Cells<W>,
         may_open: bool,
+        zeal: Zeal,
     ) -> Result<Pairing, f32> {
         let count = needs.len();
         if count > BLOCK {
@@ -92,7 +101,7 @@ impl<const W: usize> Walk<W> {
             fewest = fewest.min(unmet.count_ones() as usize);
             if step >= warm {
                 total += unmet.count_ones();
-                if step - warm >= PATIENCE[fewest] * scale / 160 {
+                if step - warm >= PATIENCE[fewest] * scale * zeal as u32 / 640 {
                     return Err(total as f32 / (step - warm + 1) as f32);
                 }
             }
@@ -226,6 +235,7 @@ impl<const W: usize> Walk<W> {
     }
 
     /// The pairs, without those that others make needless: a smaller zone covers more moves.
+    #[inline(always)]
     fn pairing(&mut self, free: Cells<W>) -> Pairing {
         let mut pairs = Vec::with_capacity(32);
         for cell in free.iter() {

@@ -3,6 +3,7 @@
 use super::{
     cells::Cells,
     lines::Lines,
+    needs::Needs,
     state::{State, Style},
 };
 use crate::rules::Cell;
@@ -19,24 +20,35 @@ impl<const W: usize> State<W> {
         }
         let [attacker, defender] = &mut self.needs;
         let defended = defender.span(lines, 0);
-        let mut unchecked = self.free - defended;
-        while let Some(cell) = unchecked.first() {
-            unchecked -= Cells::of(cell);
-            let through = lines.through(cell);
-            if !attacker.uses(through) {
-                continue;
-            }
-            let others = self.free - defended - Cells::of(cell);
-            let is_twin =
-                |&other: &Cell| attacker.companions(lines, other, Cells::of(cell)).has(cell);
-            if let Some(twin) = attacker.companions(lines, cell, others).iter().find(is_twin) {
-                attacker.block(through);
-                paired([cell, twin]);
-                unchecked = self.free - defended;
-            }
+        while let Some(twins) = find_twins(lines, attacker, self.free - defended) {
+            attacker.block(lines.through(twins[0]));
+            paired(twins);
         }
         let attacked = attacker.span(lines, 0);
         self.free &= attacked | defended;
         self.held = [self.held[0] & attacked, self.held[1] & defended];
     }
+}
+
+/// Two of the `cells` that lie on the same live lines, and on at least one.
+fn find_twins<const W: usize>(
+    lines: &Lines<W>,
+    needs: &Needs,
+    cells: Cells<W>,
+) -> Option<[Cell; 2]> {
+    // Twins are rare, so cells are compared only where a hash of their lines repeats.
+    let mut seen = [0u64; 32];
+    for cell in cells.iter() {
+        let hash = needs.hash(lines.through(cell)) >> 53;
+        let (word, bit) = (&mut seen[hash as usize / 64], 1 << (hash % 64));
+        if *word & bit != 0 && needs.uses(lines.through(cell)) {
+            let is_twin = |&other: &Cell| needs.companions(lines, other, Cells::of(cell)).has(cell);
+            let others = needs.companions(lines, cell, cells - Cells::of(cell));
+            if let Some(twin) = others.iter().find(is_twin) {
+                return Some([twin, cell]);
+            }
+        }
+        *word |= bit;
+    }
+    None
 }

@@ -17,10 +17,10 @@ use crate::{
 
 thread_local! {
     /// The weights that this thread's searches use.
-    pub(super) static ON_TRIAL: Cell<&'static [Weights; 4]> = const { Cell::new(&FITTED) };
+    pub(super) static ON_TRIAL: Cell<&'static [Weights; 2]> = const { Cell::new(&FITTED) };
 }
 
-/// Where a fresh fit starts: lines weigh as in the potential, and only merit matters.
+/// Where a fit starts: lines weigh as in the potential, and only merit matters.
 const PLAIN: [Weights; 2] = {
     let lines = [[0.25, 0.125, 0.0625, 0.03], [0.125, 0.06, 0.03, 0.015]];
     let plain = Weights { lines, best_move: [[0.0; 9]; 2], spread: [3.0, -1.0] };
@@ -34,24 +34,21 @@ const NUDGE: Weights = Weights {
     spread: [2.2; 2],
 };
 
-/// Fits the weights for `threats`, or else for any move, and gives them as Rust source.
-///
-/// It starts from today's weights unless `fresh`. The result depends only on the arguments.
-pub fn tune_placement(threats: bool, fresh: bool, rounds: u32) -> String {
-    let (mut rng, mut weights) = (Rng::with_seed(1), FITTED);
-    let tuned = if threats { 2..4 } else { 0..2 };
-    if fresh {
-        weights[tuned.clone()].copy_from_slice(&PLAIN);
-    }
-    ON_TRIAL.set(Box::leak(Box::new(weights)));
-    let (games, least) = if threats { (gomoku(), 2000) } else { (small_games(), 15_000) };
-    let positions: Vec<_> =
-        games.iter().cycle().take(60).map(|g| sample(g, least, &mut rng)).collect();
+/// Solving a position to learn from takes from this many nodes to 8 times as many.
+const LEAST: u64 = 2000;
+
+/// Fits the weights to 15x15 gomoku, and gives them as Rust source. The result depends only on the
+/// number of `rounds`.
+pub fn tune_placement(rounds: u32) -> String {
+    let (mut rng, mut weights) = (Rng::with_seed(1), PLAIN);
+    ON_TRIAL.set(&PLAIN);
+    let game = Game::gomoku(15, 15, 5).expect("the usual game");
+    let positions: Vec<_> = (0..60).map(|_| sample(&game, &mut rng)).collect();
     for round in 0..rounds {
         let (position, seed) = (&positions[rng.usize(..positions.len())], rng.u64(..));
         let nudged = |by: f32| {
             let (mut signs, mut nudged) = (Rng::with_seed(seed), weights);
-            for turn in &mut nudged[tuned.clone()] {
+            for turn in &mut nudged {
                 for (weight, size) in numbers(turn).zip(numbers(&mut NUDGE.clone())) {
                     *weight += if signs.bool() { by * *size } else { -by * *size };
                 }
@@ -60,12 +57,12 @@ pub fn tune_placement(threats: bool, fresh: bool, rounds: u32) -> String {
         };
         let [up, down] = [1.0, -1.0].map(|by| {
             ON_TRIAL.set(Box::leak(Box::new(nudged(by))));
-            (nodes(position, 16 * least).unwrap_or(32 * least) as f32 + 500.0).ln()
+            (nodes(position, 16 * LEAST).unwrap_or(32 * LEAST) as f32 + 500.0).ln()
         });
         let rate = 0.08 * (1.1 - round as f32 / rounds as f32);
         weights = nudged((down - up).clamp(-1.5, 1.5) * rate);
     }
-    format!("{:.3?}", &weights[tuned])
+    format!("{weights:.3?}")
 }
 
 fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
@@ -73,21 +70,8 @@ fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
     lines.as_flattened_mut().iter_mut().chain(best_move.as_flattened_mut()).chain(spread)
 }
 
-fn gomoku() -> Vec<Game> {
-    Game::gomoku(15, 15, 5).into_iter().collect()
-}
-
-fn small_games() -> Vec<Game> {
-    let grids =
-        [(8, 4, 4), (9, 4, 4), (10, 4, 4)].map(|(width, height, k)| Game::gomoku(width, height, k));
-    let ordinary =
-        grids.into_iter().chain([30, 33, 38].map(|cells| Game::skip(cells, 5))).flatten();
-    let one_sided = [Game::gomoku(8, 8, 5), Game::skip(28, 5)].into_iter().flatten();
-    ordinary.chain(one_sided.map(|game| game.with_maker_breaker(true))).collect()
-}
-
-/// A position from a noisy greedy game, whose solving takes from `least` to 8 times as many nodes.
-fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
+/// A position from a noisy greedy game that is neither easy nor hard.
+fn sample(game: &Game, rng: &mut Rng) -> Position {
     let lines = Lines::<4>::new(game);
     loop {
         let (mut position, mut earlier) = (Position::start(game.clone()), Vec::new());
@@ -102,8 +86,8 @@ fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
             position.play(cell).expect("a legal move");
             earlier.push(position.clone());
         }
-        let mut solved = earlier.into_iter().rev().map_while(|p| Some((nodes(&p, 8 * least)?, p)));
-        if let Some((_, position)) = solved.find(|&(nodes, _)| nodes >= least) {
+        let mut solved = earlier.into_iter().rev().map_while(|p| Some((nodes(&p, 8 * LEAST)?, p)));
+        if let Some((_, position)) = solved.find(|&(nodes, _)| nodes >= LEAST) {
             return position;
         }
     }

@@ -37,7 +37,7 @@ impl<const W: usize> Oracle<W> {
         let attackers = [mover, mover.other()].into_iter().filter(may_win);
         let ask = |attacker| State::new(&self.lines, position, attacker);
         let mut inquiries: Vec<_> =
-            attackers.map(|player| (player, Inquiry::new(ask(player)))).collect();
+            attackers.map(|player| (player, Inquiry::new(&self.lines, ask(player)))).collect();
         let mut defence = None;
         let mut index = 0;
         let (outcome, best) = loop {

@@ -2,7 +2,7 @@
 //!
 //! `examples/tune_placement.rs` fits them.
 
-use super::state::{State, Style};
+use super::state::State;
 
 /// The weights for one player's turn. Each field has an entry for the attacker, then the defender.
 #[derive(Clone, Copy, Debug)]
@@ -22,42 +22,26 @@ impl Weights {
         let all = super::tune::ON_TRIAL.get();
         #[cfg(not(feature = "train"))]
         let all = &FITTED;
-        &all[2 * usize::from(state.style != Style::Any) + state.mover as usize]
+        &all[state.mover as usize]
     }
 }
 
-/// For any move, at the attacker's turn and at the defender's; then the same for threats.
-pub(super) static FITTED: [Weights; 4] = [
+/// At the attacker's turn, and at the defender's.
+pub(super) static FITTED: [Weights; 2] = [
     Weights {
-        lines: [[0.313, 0.193, 0.095, 0.025], [0.218, 0.057, 0.002, -0.017]],
+        lines: [[0.607, 0.179, 0.046, 0.000], [0.184, 0.016, 0.009, -0.014]],
         best_move: [
-            [1.78, -1.53, -0.04, -3.38, -0.41, 5.93, 0.11, 0.16, 0.06],
-            [1.65, 9.51, 0.21, -1.97, -0.16, -3.32, -0.82, 0.07, -1.02],
+            [0.446, 4.030, 0.149, -1.327, 0.259, 0.960, -0.280, 0.258, 1.632],
+            [-0.099, 3.509, 0.407, 1.828, 1.925, -0.324, 0.289, 0.342, 0.051],
         ],
-        spread: [16.0, -0.7],
+        spread: [4.604, 6.078],
     },
     Weights {
-        lines: [[0.218, 0.116, 0.07, 0.036], [0.523, 0.173, -0.002, -0.009]],
+        lines: [[0.314, 0.174, 0.040, -0.008], [0.052, 0.079, 0.003, -0.017]],
         best_move: [
-            [-1.99, -1.02, -0.06, -1.46, -1.11, -1.01, -0.98, -0.8, 0.66],
-            [-3.0, 8.23, 0.18, -1.65, -0.08, -0.71, 1.27, -0.76, -0.57],
+            [0.461, -3.688, -0.068, 1.562, -2.094, 0.511, -2.255, 0.102, 0.603],
+            [1.874, 0.862, -0.248, 0.065, 1.080, 0.465, -1.251, -0.385, 0.277],
         ],
-        spread: [-9.4, 15.2],
-    },
-    Weights {
-        lines: [[0.437, 0.182, 0.061, 0.013], [0.244, 0.010, 0.005, -0.013]],
-        best_move: [
-            [1.473, -0.002, 0.173, 0.075, -0.531, 2.652, -1.469, -0.581, 1.314],
-            [-0.821, -0.033, 0.097, -1.672, 0.257, -0.116, 0.001, 0.038, 0.813],
-        ],
-        spread: [3.512, -1.324],
-    },
-    Weights {
-        lines: [[0.462, 0.138, 0.037, 0.030], [0.181, -0.067, 0.020, 0.020]],
-        best_move: [
-            [-0.744, -1.812, -0.650, -0.627, -0.168, -0.983, -1.837, -0.303, -0.438],
-            [0.037, 2.134, -0.369, -1.126, -0.081, -4.579, -0.012, -0.934, 0.149],
-        ],
-        spread: [-1.902, 2.245],
+        spread: [-0.359, 2.171],
     },
 ];

@@ -10,7 +10,10 @@ use std::{
 use ethnum::U256;
 
 use super::{Book, BookError, Entry};
-use crate::{rules::Game, search::drop::score::Score};
+use crate::{
+    rules::Game,
+    search::{draft, drop::score::Score},
+};
 
 const MAGIC: &[u8; 11] = b"inarow book";
 pub const VERSION: u8 = 1;
@@ -60,13 +63,7 @@ impl Book {
 
     /// Writes the book. The file at `path` is replaced whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), BookError> {
-        let path = std::path::absolute(path)?;
-        let create = |path: &Path| File::create_new(path);
-        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        file.write_all(&self.to_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&path).map_err(|failure| failure.error)?;
-        Ok(())
+        Ok(draft::replace(path.as_ref(), |mut file| file.write_all(&self.to_bytes()))?)
     }
 
     /// Reads the content of a book's file, and refuses it if it is damaged.

@@ -14,7 +14,7 @@ use crate::{
             alias::aliases,
             node::Answer,
             oracle::Oracle,
-            pairing::Walk,
+            pairing::{Walk, Zeal},
             potential,
             state::{Side, State, Style},
         },
@@ -131,7 +131,9 @@ fn a_pairing_stops_the_attacker() {
     let (mut walk, mut seen) = (Walk::new(), [0; 2]);
     for case in cases(4, 800) {
         let State { needs: [needs, _], free, mover, .. } = &case.state;
-        if let Ok(pairing) = walk.find(&case.oracle.lines, needs, *free, *mover == Side::Defender) {
+        if let Ok(pairing) =
+            walk.find(&case.oracle.lines, needs, *free, *mover == Side::Defender, Zeal::Usual)
+        {
             let core = pairing.pairs.into_iter().flatten().chain(pairing.opening).collect();
             case.assert_holds(Answer::held(core));
             seen[usize::from(pairing.opening.is_some())] += 1;
