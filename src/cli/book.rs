@@ -33,6 +33,9 @@ pub struct Args {
     /// End when the book has this many positions
     #[arg(long, value_name = "N")]
     max_positions: Option<usize>,
+    /// At the end, keep only this many positions: those that cost most
+    #[arg(long, value_name = "N")]
+    keep: Option<usize>,
     #[command(flatten)]
     search: SearchArgs,
 }
@@ -62,6 +65,7 @@ pub fn run(args: Args) -> Ending {
         .depth(args.depth)
         .min_nodes(args.min_nodes)
         .max_positions(args.max_positions.unwrap_or(usize::MAX))
+        .keep(args.keep.unwrap_or(usize::MAX))
         .monitor(monitor)
         .run(solver, |now| *latest.lock().expect("no holder panics") = describe(now))
         .with_context(|| args.output.display().to_string())?;

@@ -81,6 +81,30 @@ fn costly_positions_are_extended_up_to_the_limit() {
 }
 
 #[test]
+fn a_trimmed_book_keeps_the_costliest_positions() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book");
+    let mut whole = Book::new(&small_game()).unwrap();
+    let mut by_cost = Vec::new();
+    for position in Book::openings(&small_game(), 6).unwrap() {
+        let solution = searcher().solve(&position, &Query::new()).unwrap();
+        whole.add(&position, &solution).unwrap();
+        by_cost.push((solution.nodes, position));
+    }
+    whole.save(&path).unwrap();
+    by_cost.sort_by_key(|&(nodes, _)| nodes);
+    inarow("book connect4 --size 5x4 --keep 100 -o", &path).assert().success();
+
+    let trimmed = Book::load(&path).unwrap();
+    assert_eq!(trimmed.len(), 100);
+    assert!(by_cost.iter().take(100).all(|(_, position)| !trimmed.contains(position)));
+    let mut with_book = searcher().with_book(trimmed);
+    for (_, position) in by_cost.iter().rev().take(20) {
+        assert_answers(&mut with_book, &mut searcher(), position);
+    }
+}
+
+#[test]
 fn openings_are_counted_up_to_mirror_images() {
     // Half of the published 1, 7, 49, 238 and 1,120, with the 1, 1, 1, 4 and 16 symmetric ones whole.
     let game = Game::connect4(7, 6, 4).unwrap();

@@ -1,6 +1,7 @@
 //! Fills a book, costliest positions first, in a file that survives being killed.
 
 use std::{
+    cmp::Reverse,
     collections::{BinaryHeap, HashSet},
     fs::{File, OpenOptions},
     io::{ErrorKind, Write},
@@ -36,6 +37,7 @@ pub struct BookBuilder {
     depth: usize,
     min_nodes: u64,
     max_positions: usize,
+    keep: usize,
     monitor: Monitor,
 }
 
@@ -64,6 +66,7 @@ impl BookBuilder {
             depth: 0,
             min_nodes,
             max_positions,
+            keep: usize::MAX,
             monitor: Monitor::new(),
         }
     }
@@ -84,6 +87,12 @@ impl BookBuilder {
     #[must_use]
     pub fn max_positions(self, max_positions: usize) -> BookBuilder {
         BookBuilder { max_positions, ..self }
+    }
+
+    /// At the end, keeps only this many positions: those that cost most.
+    #[must_use]
+    pub fn keep(self, keep: usize) -> BookBuilder {
+        BookBuilder { keep, ..self }
     }
 
     /// Lets another thread watch the work, or end it early with the book as it stands.
@@ -116,8 +125,9 @@ impl BookBuilder {
         }
         job.solver.set_book(job.book.clone().into());
         job.extend()?;
-        job.book.save(&self.path)?;
-        Ok(job.book)
+        let book = job.book.costliest(self.keep);
+        book.save(&self.path)?;
+        Ok(book)
     }
 }
 
@@ -206,6 +216,18 @@ impl Book {
             }
         }
         Ok(positions)
+    }
+
+    /// The book with only the `count` positions that cost most; of equal ones, the earliest.
+    fn costliest(self, count: usize) -> Book {
+        if self.len() <= count {
+            return self;
+        }
+        let mut entries: Vec<_> = self.entries().collect();
+        entries.sort_by_cached_key(|&(key, entry)| (Reverse(entry.cost), self.node_of(key).ply));
+        let mut kept = Book::empty(self.game);
+        entries.into_iter().take(count).for_each(|(key, entry)| kept.insert(key, entry));
+        kept
     }
 
     /// The distinct positions one move on, but for those that are over.

@@ -76,8 +76,11 @@ impl Book {
             return Err(BookError::NotConnect4(game.clone()));
         }
         super::supports(game)?;
-        let game = game.clone().with_first(Player::X);
-        Ok(Book { game, records: Cow::Borrowed(&[]), added: BTreeMap::new(), deepest: 0 })
+        Ok(Book::empty(game.clone().with_first(Player::X)))
+    }
+
+    fn empty(game: Game) -> Book {
+        Book { game, records: Cow::Borrowed(&[]), added: BTreeMap::new(), deepest: 0 }
     }
 
     /// The game. The book serves it whoever moves first.
