@@ -49,11 +49,12 @@ impl<const W: usize> Inquiry<W> {
         let mut attempts = Vec::new();
         if state.is_unrestricted() {
             attempts.push(styled(Style::Threes));
-            if state.free.len() > OPEN_BOARD {
+            let is_open = state.free.len() > OPEN_BOARD;
+            if is_open {
                 attempts.push(styled(Style::Twos));
             }
-            // The network makes good use of the defender's threats, and does better with them.
-            if !state.needs(Side::Defender).is_empty() && !Guide::knows(lines) {
+            // On a smaller board, the network does better with the defender's threats.
+            if !state.needs(Side::Defender).is_empty() && (is_open || !Guide::knows(lines)) {
                 attempts.push((state.disarmed(), Some(Side::Defender)));
             }
         }
