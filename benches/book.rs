@@ -3,6 +3,7 @@
 //! `cargo bench --bench book -- [GAMES]`. Each position gets a new solver with the default settings.
 
 use std::{
+    collections::HashSet,
     env,
     time::{Duration, Instant},
 };
@@ -10,8 +11,9 @@ use std::{
 use fastrand::Rng;
 use inarow::{Cell, Kind, Position, Query, Solution, Solver, notation::Setup};
 
-/// How many of the slowest positions have their neighbours tried, in turn.
-const HUNTS: usize = 4;
+/// The hunt tries this many changes, each to one of so many of the slowest positions.
+const HUNT: usize = 400;
+const QUARRY: usize = 8;
 
 fn position(moves: &str) -> Option<Position> {
     Setup::new(Kind::Connect4)
@@ -33,6 +35,17 @@ fn timed(position: &Position) -> (Duration, Solution) {
 
 fn extended(moves: &str, cell: Cell) -> String {
     format!("{moves}{}", cell % 7 + 1)
+}
+
+/// `moves` with one of them replaced, removed or added.
+fn changed(moves: &str, rng: &mut Rng) -> String {
+    let (before, after) = moves.split_at(rng.usize(..=moves.len()));
+    let rest = after.get(1..).unwrap_or_default();
+    match rng.u8(..6) {
+        0 => format!("{before}{rest}"),
+        1 => extended(before, rng.usize(..7)) + after,
+        _ => extended(before, rng.usize(..7)) + rest,
+    }
 }
 
 fn main() {
@@ -65,15 +78,15 @@ fn main() {
     );
     println!("{slow} took a second or more, and the slowest {:.2?}", at(1.0));
 
-    let mut slowest = (Duration::ZERO, String::new());
-    for _ in 0..HUNTS {
-        let Some((time, moves)) = times.pop() else { break };
-        let siblings =
-            (0..7).map(|column| extended(&moves[..moves.len().saturating_sub(1)], column));
-        let neighbours = siblings
-            .filter(|other| *other != moves)
-            .filter_map(|moves| Some((timed(&position(&moves)?).0, moves)));
-        slowest = neighbours.chain([(time, moves.clone()), slowest]).max().expect("two at least");
+    let mut tried: HashSet<_> = times.iter().map(|(_, moves)| moves.clone()).collect();
+    for _ in 0..HUNT {
+        let (_, moves) = rng.choice(times.iter().rev().take(QUARRY)).expect("a game was played");
+        let moves = changed(moves, &mut rng);
+        if let Some(position) = position(&moves).filter(|_| tried.insert(moves.clone())) {
+            times.push((timed(&position).0, moves));
+            times.sort();
+        }
     }
-    println!("The slowest position found: {} in {:.2?}", slowest.1, slowest.0);
+    println!("The slowest positions that a hunt found:");
+    times.iter().rev().take(3).for_each(|(time, moves)| println!("{moves} in {time:.2?}"));
 }

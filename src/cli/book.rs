@@ -33,7 +33,7 @@ pub struct Args {
     /// End when the book has this many positions
     #[arg(long, value_name = "N")]
     max_positions: Option<usize>,
-    /// At the end, keep only this many positions: those that cost most
+    /// At the end, keep only this many positions: the costliest and earliest
     #[arg(long, value_name = "N")]
     keep: Option<usize>,
     #[command(flatten)]

@@ -81,7 +81,7 @@ fn costly_positions_are_extended_up_to_the_limit() {
 }
 
 #[test]
-fn a_trimmed_book_keeps_the_costliest_positions() {
+fn a_trimmed_book_keeps_the_costliest_and_earliest_positions() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("book");
     let mut whole = Book::new(&small_game()).unwrap();
@@ -97,6 +97,7 @@ fn a_trimmed_book_keeps_the_costliest_positions() {
 
     let trimmed = Book::load(&path).unwrap();
     assert_eq!(trimmed.len(), 100);
+    assert!(trimmed.contains(&Position::start(small_game())));
     assert!(by_cost.iter().take(100).all(|(_, position)| !trimmed.contains(position)));
     let mut with_book = searcher().with_book(trimmed);
     for (_, position) in by_cost.iter().rev().take(20) {

@@ -89,7 +89,7 @@ impl BookBuilder {
         BookBuilder { max_positions, ..self }
     }
 
-    /// At the end, keeps only this many positions: those that cost most.
+    /// At the end, keeps only this many positions: the costliest and earliest.
     #[must_use]
     pub fn keep(self, keep: usize) -> BookBuilder {
         BookBuilder { keep, ..self }
@@ -125,7 +125,7 @@ impl BookBuilder {
         }
         job.solver.set_book(job.book.clone().into());
         job.extend()?;
-        let book = job.book.costliest(self.keep);
+        let book = job.book.trimmed(self.keep);
         book.save(&self.path)?;
         Ok(book)
     }
@@ -218,13 +218,16 @@ impl Book {
         Ok(positions)
     }
 
-    /// The book with only the `count` positions that cost most; of equal ones, the earliest.
-    fn costliest(self, count: usize) -> Book {
+    /// The book with only the `count` positions of most worth: their cost, halved for each ply.
+    /// Early positions are met most often, and look cheap if they were solved from later ones.
+    fn trimmed(self, count: usize) -> Book {
         if self.len() <= count {
             return self;
         }
         let mut entries: Vec<_> = self.entries().collect();
-        entries.sort_by_cached_key(|&(key, entry)| (Reverse(entry.cost), self.node_of(key).ply));
+        entries.sort_by_cached_key(|&(key, entry)| {
+            Reverse(i64::from(entry.cost) - 4 * i64::from(self.node_of(key).ply))
+        });
         let mut kept = Book::empty(self.game);
         entries.into_iter().take(count).for_each(|(key, entry)| kept.insert(key, entry));
         kept
