@@ -43,7 +43,7 @@ pub(super) struct Searcher<'a, const W: usize> {
     pub lines: &'a Lines<W>,
     pub table: &'a Table<W>,
     pub walk: Box<Walk<W>>,
-    /// Present if the game is small enough for the network.
+    /// Present if the network knows such games.
     pub guide: Option<Guide<'a>>,
     control: &'a Control,
     /// Set when the threads on this question are to return.

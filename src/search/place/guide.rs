@@ -26,9 +26,9 @@ impl<'a> Guide<'a> {
         Guide { networks, graph: Graph::default(), seen: Activations::default() }
     }
 
-    /// Whether the game is small enough for the network.
+    /// Whether the game is like those that the network has learnt from.
     pub fn knows<const W: usize>(lines: &Lines<W>) -> bool {
-        lines.board <= Graph::MOST_CELLS && lines.cells.len() <= MOST_LINES
+        lines.board <= Graph::MOST_CELLS && lines.cells.len() <= MOST_LINES && !lines.is_dense
     }
 
     /// The `moves`, each with the predicted sizes of the proofs after it as its efforts.

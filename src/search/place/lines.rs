@@ -11,6 +11,10 @@ pub(crate) type Block = u128;
 /// The lines in a block.
 pub(crate) const BLOCK: usize = Block::BITS as usize;
 
+/// The potential for each cell above which a game is dense. Gomoku has 0.08, and a row with k = 5
+/// passes it at 56 cells.
+const DENSE: f32 = 0.2;
+
 /// The places of a block's set bits, ascending.
 #[inline(always)]
 pub(crate) fn bits(mut block: Block) -> impl Iterator<Item = usize> {
@@ -27,6 +31,8 @@ pub(crate) struct Lines<const W: usize> {
     pub cells: Vec<Cells<W>>,
     /// How many cells the board has.
     pub board: usize,
+    /// Whether the first player is likely to have a quick win, and needs a move order for that.
+    pub is_dense: bool,
     /// The length of the longest line.
     pub longest: usize,
     /// How many blocks hold one bit for each line.
@@ -50,7 +56,9 @@ impl<const W: usize> Lines<W> {
         let known: HashSet<&Cells<W>> = cells.iter().collect();
         let mut symmetries = reflections_and_turns(game.width(), game.height());
         symmetries.retain(|map| cells.iter().all(|&line| known.contains(&image(line, map))));
-        Lines { cells, board: game.cells(), longest, blocks, symmetries, through }
+        let potential: f32 = cells.iter().map(|line| 0.5f32.powi(line.len() as i32)).sum();
+        let is_dense = potential > DENSE * game.cells() as f32;
+        Lines { cells, board: game.cells(), is_dense, longest, blocks, symmetries, through }
     }
 
     /// The memory that the lines take.

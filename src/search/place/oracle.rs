@@ -53,8 +53,10 @@ impl<const W: usize> Inquiry<W> {
             if is_open {
                 attempts.push(styled(Style::Twos));
             }
-            // On a smaller board, the network does better with the defender's threats.
-            if !state.needs(Side::Defender).is_empty() && (is_open || !Guide::knows(lines)) {
+            // On a smaller board, the network does better with the defender's threats. In a dense
+            // game a defence without them is unlikely.
+            let may_pay = (is_open || !Guide::knows(lines)) && !lines.is_dense;
+            if may_pay && !state.needs(Side::Defender).is_empty() {
                 attempts.push((state.disarmed(), Some(Side::Defender)));
             }
         }

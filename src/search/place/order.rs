@@ -59,7 +59,7 @@ fn merits<const W: usize>(lines: &Lines<W>, state: &State<W>, moves: Cells<W>) -
         || {
             for cell in moves.iter() {
                 let mut merit = 0.0;
-                for (needs, weights) in state.needs.iter().zip(&Weights::of(state).lines) {
+                for (needs, weights) in state.needs.iter().zip(&Weights::of(lines, state).lines) {
                     for (row, through) in needs.rows().zip(lines.through(cell)) {
                         for (size, mask) in row[2..].iter().enumerate() {
                             merit += weights[size.min(3)] * (mask & through).count_ones() as f32;
@@ -103,7 +103,7 @@ pub(super) fn children<const W: usize>(
             ]
         },
     );
-    let Weights { best_move, spread, .. } = Weights::of(state);
+    let Weights { best_move, spread, .. } = Weights::of(lines, state);
     let base =
         best_move.map(|weights| weights.iter().zip(features).map(|(w, x)| w * x).sum::<f32>());
     let child = |(cell, merit): (Cell, f32)| {

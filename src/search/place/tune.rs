@@ -8,7 +8,7 @@ use super::{
     lines::Lines,
     potential::share,
     state::State,
-    weights::{FITTED, Weights},
+    weights::{FITTED, Turns, Weights},
 };
 use crate::{
     rules::{Game, Position},
@@ -17,11 +17,11 @@ use crate::{
 
 thread_local! {
     /// The weights that this thread's searches use.
-    pub(super) static ON_TRIAL: Cell<&'static [Weights; 2]> = const { Cell::new(&FITTED) };
+    pub(super) static ON_TRIAL: Cell<&'static [Turns; 2]> = const { Cell::new(&FITTED) };
 }
 
 /// Where a fit starts: lines weigh as in the potential, and only merit matters.
-const PLAIN: [Weights; 2] = {
+const PLAIN: Turns = {
     let lines = [[0.25, 0.125, 0.0625, 0.03], [0.125, 0.06, 0.03, 0.015]];
     let plain = Weights { lines, best_move: [[0.0; 9]; 2], spread: [3.0, -1.0] };
     [plain, Weights { spread: [-1.0, 3.0], ..plain }]
@@ -34,16 +34,21 @@ const NUDGE: Weights = Weights {
     spread: [2.2; 2],
 };
 
-/// Solving a position to learn from takes from this many nodes to 8 times as many.
-const LEAST: u64 = 2000;
-
-/// Fits the weights to 15x15 gomoku, and gives them as Rust source. The result depends only on the
-/// number of `rounds`.
-pub fn tune_placement(rounds: u32) -> String {
+/// Fits the weights for `dense` games, or else for gomoku, and gives them as Rust source. Those
+/// for dense games depend on those for gomoku.
+pub fn tune_placement(dense: bool, rounds: u32) -> String {
     let (mut rng, mut weights) = (Rng::with_seed(1), PLAIN);
-    ON_TRIAL.set(&PLAIN);
-    let game = Game::gomoku(15, 15, 5).expect("the usual game");
-    let positions: Vec<_> = (0..60).map(|_| sample(&game, &mut rng)).collect();
+    let try_out = |turns| {
+        let all = if dense { [FITTED[0], turns] } else { [turns; 2] };
+        ON_TRIAL.set(Box::leak(Box::new(all)));
+    };
+    try_out(weights);
+    let (games, least) = match dense {
+        true => ([56, 60, 66].map(|cells| Game::skip(cells, 5)).into(), 6000),
+        false => (vec![Game::gomoku(15, 15, 5)], 2000),
+    };
+    let games = games.iter().flatten().cycle().take(60);
+    let positions: Vec<_> = games.map(|game| sample(game, least, &mut rng)).collect();
     for round in 0..rounds {
         let (position, seed) = (&positions[rng.usize(..positions.len())], rng.u64(..));
         let nudged = |by: f32| {
@@ -56,8 +61,8 @@ pub fn tune_placement(rounds: u32) -> String {
             nudged
         };
         let [up, down] = [1.0, -1.0].map(|by| {
-            ON_TRIAL.set(Box::leak(Box::new(nudged(by))));
-            (nodes(position, 16 * LEAST).unwrap_or(32 * LEAST) as f32 + 500.0).ln()
+            try_out(nudged(by));
+            (nodes(position, 16 * least).unwrap_or(32 * least) as f32 + 500.0).ln()
         });
         let rate = 0.08 * (1.1 - round as f32 / rounds as f32);
         weights = nudged((down - up).clamp(-1.5, 1.5) * rate);
@@ -70,8 +75,8 @@ fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
     lines.as_flattened_mut().iter_mut().chain(best_move.as_flattened_mut()).chain(spread)
 }
 
-/// A position from a noisy greedy game that is neither easy nor hard.
-fn sample(game: &Game, rng: &mut Rng) -> Position {
+/// A position from a noisy greedy game, whose solving takes from `least` to 8 times as many nodes.
+fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
     let lines = Lines::<4>::new(game);
     loop {
         let (mut position, mut earlier) = (Position::start(game.clone()), Vec::new());
@@ -86,8 +91,8 @@ fn sample(game: &Game, rng: &mut Rng) -> Position {
             position.play(cell).expect("a legal move");
             earlier.push(position.clone());
         }
-        let mut solved = earlier.into_iter().rev().map_while(|p| Some((nodes(&p, 8 * LEAST)?, p)));
-        if let Some((_, position)) = solved.find(|&(nodes, _)| nodes >= LEAST) {
+        let mut solved = earlier.into_iter().rev().map_while(|p| Some((nodes(&p, 8 * least)?, p)));
+        if let Some((_, position)) = solved.find(|&(nodes, _)| nodes >= least) {
             return position;
         }
     }

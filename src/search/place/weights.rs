@@ -2,7 +2,10 @@
 //!
 //! `examples/tune_placement.rs` fits them.
 
-use super::state::State;
+use super::{
+    lines::Lines,
+    state::{State, Style},
+};
 
 /// The weights for one player's turn. Each field has an entry for the attacker, then the defender.
 #[derive(Clone, Copy, Debug)]
@@ -17,17 +20,22 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    pub fn of<const W: usize>(state: &State<W>) -> &'static Weights {
+    pub fn of<const W: usize>(lines: &Lines<W>, state: &State<W>) -> &'static Weights {
         #[cfg(feature = "train")]
         let all = super::tune::ON_TRIAL.get();
         #[cfg(not(feature = "train"))]
         let all = &FITTED;
-        &all[state.mover as usize]
+        &all[usize::from(lines.is_dense && state.style == Style::Any)][state.mover as usize]
     }
 }
 
 /// At the attacker's turn, and at the defender's.
-pub(super) static FITTED: [Weights; 2] = [
+pub(super) type Turns = [Weights; 2];
+
+pub(super) static FITTED: [Turns; 2] = [GOMOKU, DENSE];
+
+/// For threats, and for any move in a large game.
+const GOMOKU: Turns = [
     Weights {
         lines: [[0.607, 0.179, 0.046, 0.000], [0.184, 0.016, 0.009, -0.014]],
         best_move: [
@@ -43,5 +51,25 @@ pub(super) static FITTED: [Weights; 2] = [
             [1.874, 0.862, -0.248, 0.065, 1.080, 0.465, -1.251, -0.385, 0.277],
         ],
         spread: [-0.359, 2.171],
+    },
+];
+
+/// For any move in a dense game.
+const DENSE: Turns = [
+    Weights {
+        lines: [[0.177, 0.258, 0.046, 0.007], [0.346, 0.063, 0.018, 0.009]],
+        best_move: [
+            [0.416, 0.579, 0.371, -0.180, -0.238, 3.480, -0.530, -0.087, 1.904],
+            [1.584, -2.059, 0.065, -1.714, 0.598, 1.021, 0.371, 0.070, -0.429],
+        ],
+        spread: [5.841, -4.784],
+    },
+    Weights {
+        lines: [[0.266, 0.065, 0.046, -0.005], [0.199, 0.124, 0.010, 0.020]],
+        best_move: [
+            [-0.201, -0.301, -0.346, 1.055, -1.114, 0.699, -1.652, -0.368, 0.298],
+            [-1.924, 0.181, 0.189, -1.911, -0.528, 2.230, -0.917, -0.190, -0.403],
+        ],
+        spread: [1.666, 7.601],
     },
 ];
