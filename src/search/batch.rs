@@ -19,6 +19,10 @@ const ALONE: Duration = Duration::from_millis(8);
 /// Waking for each result of a few microseconds would cost more than finding it.
 const NAP: Duration = Duration::from_micros(200);
 
+/// Connect Four keeps most nodes out of its table, so for this many a crowded one costs less than
+/// starting again.
+const CROWDED: u64 = 1 << 23;
+
 /// What a thread made of a position by itself.
 enum Attempt {
     Done(Solution),
@@ -115,10 +119,10 @@ impl Solver {
 
     fn attempt(&mut self, position: &Position, query: &Query) -> Attempt {
         // Up to about as many nodes as its table has entries, a thread loses nothing by being alone.
-        let (started, control) = (
-            Instant::now(),
-            Control::new(query).with_node_limit(self.resources().memory as u64 / 4),
-        );
+        let memory = self.resources().memory as u64;
+        let crowded = if position.game().has_gravity() { CROWDED.min(2 * memory) } else { 0 };
+        let control = Control::new(query).with_node_limit(crowded.max(memory / 4));
+        let started = Instant::now();
         match self.solve_within(position, query, &control) {
             Ok(solution) if !control.is_out_of_nodes() => Attempt::Done(solution),
             _ => Attempt::Hard { nodes: control.nodes(), time: started.elapsed() },
