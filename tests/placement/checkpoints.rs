@@ -70,7 +70,7 @@ fn a_killed_search_leaves_its_progress() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("progress");
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
-    command.args("solve gomoku --size 8x8 --weak --threads 1 --checkpoint".split(' ')).arg(&path);
+    command.args("solve gomoku --size 9x9 --weak --threads 1 --checkpoint".split(' ')).arg(&path);
     let mut child = command.spawn().unwrap();
     // The file starts with only the game, in under 1,000 bytes.
     let has_grown = (0..1200).any(|_| {

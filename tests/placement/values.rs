@@ -35,6 +35,15 @@ fn skip_counter_with_k_5_is_won_on_31_cells_in_few_nodes() {
     assert!(solution.nodes < 150_000, "{} nodes", solution.nodes);
 }
 
+/// The network misses the quick wins of dense games, and needs 100,000 nodes on some of these.
+#[test]
+fn long_rows_with_k_4_are_won_in_few_nodes() {
+    for cells in 15..=40 {
+        let nodes = solve_start(&Game::skip(cells, 4).unwrap(), &weak()).nodes;
+        assert!(nodes < 5000, "{nodes} nodes on {cells} cells");
+    }
+}
+
 #[test]
 fn the_shortest_wins_and_their_openings_are_exact() {
     for (cells, maker_breaker, plies, openings) in
