@@ -82,6 +82,8 @@ pub fn run(args: Args) -> Ending {
     args.input.for_each_batch(MAX_LINE, &progress, |lines| {
         Ok(run.answer_batch(lines, &mut solver, &query)?)
     })?;
+    // Freeing the open nodes of a long search one by one would take seconds past the time limit.
+    std::mem::forget(solver);
     Ok(run.answers.exit_code())
 }
 
