@@ -37,19 +37,21 @@ fn the_gradient_is_the_slope_of_the_loss() {
     let mut gradient = [Network::zeroed()];
     Backward::default().add([&network, &transposed(&network)], example, &mut gradient[0]);
     let slopes = cast_slice::<_, f32>(&gradient);
-    let (mut wrong, mut steep) = (0, 0);
+    let (mut steep, loss) = (0, cross_entropy(&network, example));
     for index in (0..slopes.len()).step_by(11) {
-        let [up, down] = [1e-3, -1e-3].map(|by| {
+        let [right, left] = [1e-3, -1e-3].map(|by| {
             let mut nudged = [network];
             cast_slice_mut::<_, f32>(&mut nudged)[index] += by;
-            cross_entropy(&nudged[0], example)
+            (cross_entropy(&nudged[0], example) - loss) / f64::from(by)
         });
-        let slope = (up - down) / 2e-3;
-        steep += usize::from(slope.abs() > 0.02);
-        wrong += usize::from((slope - f64::from(slopes[index])).abs() > 0.003 + 0.05 * slope.abs());
+        // The two sides differ where a nudge crosses the corner of a rectifier.
+        let slope = f64::from(slopes[index]);
+        let error = (slope - right).abs().min((slope - left).abs());
+        let allowed = 0.005 + 0.03 * slope.abs() + (right - left).abs();
+        assert!(error < allowed, "weight {index}: {slope}, against {left} and {right}");
+        steep += usize::from(slope.abs() > 0.05 + 10.0 * (right - left).abs());
     }
-    // A nudge may cross the corner of a rectifier.
-    assert!(steep > 200 && wrong <= 3, "{wrong} wrong, {steep} steep");
+    assert!(steep > 100, "{steep}");
 }
 
 #[test]
