@@ -53,13 +53,13 @@ pub(crate) fn ranked<const W: usize>(
 
 /// Each move with the weight of the lines, of both players, that run through it.
 fn merits<const W: usize>(lines: &Lines<W>, state: &State<W>, moves: Cells<W>) -> Vec<(Cell, f32)> {
-    let mut merits = Vec::with_capacity(moves.len());
+    let (mut merits, weights) = (Vec::with_capacity(moves.len()), Weights::of(lines, state));
     cpu::fast(
         #[inline(always)]
         || {
             for cell in moves.iter() {
                 let mut merit = 0.0;
-                for (needs, weights) in state.needs.iter().zip(&Weights::of(lines, state).lines) {
+                for (needs, weights) in state.needs.iter().zip(&weights.lines) {
                     for (row, through) in needs.rows().zip(lines.through(cell)) {
                         for (size, mask) in row[2..].iter().enumerate() {
                             merit += weights[size.min(3)] * (mask & through).count_ones() as f32;

@@ -97,7 +97,6 @@ struct Learner {
     /// Running means of the gradient and of its square.
     moments: [Box<Networks>; 2],
     gradient: Box<Networks>,
-    back: Box<Networks>,
     backward: Backward,
     steps: i32,
 }
@@ -112,14 +111,7 @@ impl Learner {
             round.scale.iter_mut().for_each(|scale| *scale += Row([0.4; WIDTH]));
         }
         let (moments, backward) = ([zeroed_box(), zeroed_box()], Backward::default());
-        Learner {
-            networks,
-            moments,
-            gradient: zeroed_box(),
-            back: zeroed_box(),
-            backward,
-            steps: 0,
-        }
+        Learner { networks, moments, gradient: zeroed_box(), backward, steps: 0 }
     }
 
     /// Takes one step, and gives the mean error before it.
@@ -132,9 +124,9 @@ impl Learner {
             || {
                 let mut errors = 0.0;
                 for (kind, network) in self.networks.iter().enumerate() {
-                    self.back[kind] = transposed(network);
+                    let back = transposed(network);
                     for example in batch.iter().filter(|example| example.graph.kind == kind) {
-                        let both = [network, &self.back[kind]];
+                        let both = [network, &back];
                         errors += self.backward.add(both, example, &mut self.gradient[kind]);
                     }
                 }

@@ -50,10 +50,6 @@ impl<const W: usize> Open<W> {
     }
 }
 
-struct Player<'a, const W: usize> {
-    searcher: Searcher<'a, W>,
-}
-
 /// Plays `game` until it has given `count` examples, or has ended that often.
 pub fn examples<const W: usize>(
     networks: &Networks,
@@ -63,15 +59,15 @@ pub fn examples<const W: usize>(
 ) -> Vec<Example> {
     let (lines, table) = (Lines::<W>::new(game), Table::new(1 << 17));
     let (control, halt) = (Control::new(&Query::new()), AtomicBool::new(false));
-    let mut player = Player { searcher: Searcher::new(&lines, &table, &control, &halt) };
-    player.searcher.guide = Some(Guide::new(networks));
+    let mut searcher = Searcher::new(&lines, &table, &control, &halt);
+    searcher.guide = Some(Guide::new(networks));
     let mut examples = Vec::new();
     for _ in 0..count {
-        let mut open = player.look(opening(&lines, game, rng)).ok();
+        let mut open = look(&mut searcher, opening(&lines, game, rng)).ok();
         let leaning = 0.3 + rng.f32();
         while let Some(here) = open {
             let example;
-            (example, open) = player.step(here, leaning, rng);
+            (example, open) = step(&mut searcher, here, leaning, rng);
             examples.push(example);
         }
         if examples.len() >= count {
@@ -95,67 +91,71 @@ fn opening<const W: usize>(lines: &Lines<W>, game: &Game, rng: &mut Rng) -> Stat
     if rng.f32() < 0.15 { state.within(rng.u16(4..=12)) } else { state }
 }
 
-impl<const W: usize> Player<'_, W> {
-    /// Plays out the forced moves, and gives the state then or the side that the rules say succeeds.
-    fn look(&mut self, mut state: State<W>) -> Result<Open<W>, Side> {
-        let lines = self.searcher.lines;
-        loop {
-            if state.needs(Side::Attacker).is_empty() {
-                return Err(Side::Defender);
-            }
-            if !state.threats(lines, state.mover).is_empty() {
-                return Err(state.mover);
-            }
-            let Some(block) = state.threats(lines, state.mover.other()).first() else { break };
-            state = state.after(lines, block);
+/// Plays out the forced moves, and gives the state then or the side that the rules say succeeds.
+fn look<const W: usize>(
+    searcher: &mut Searcher<'_, W>,
+    mut state: State<W>,
+) -> Result<Open<W>, Side> {
+    let lines = searcher.lines;
+    loop {
+        if state.needs(Side::Attacker).is_empty() {
+            return Err(Side::Defender);
         }
-        state.reduce(lines, drop);
-        let node = self.searcher.expand(&state, GUESS).map_err(|settled| match settled {
-            Progress::Answer(answer) => answer.winner,
-            Progress::Open(_) => unreachable!("nothing stops this search"),
-        })?;
-        if let Some(answer) = node.answer {
-            return Err(answer.winner);
+        if !state.threats(lines, state.mover).is_empty() {
+            return Err(state.mover);
         }
-        let guide = self.searcher.guide.as_ref().expect("the searcher was given one");
-        Ok(Open { state, graph: guide.graph.clone(), node })
+        let Some(block) = state.threats(lines, state.mover.other()).first() else { break };
+        state = state.after(lines, block);
     }
+    state.reduce(lines, drop);
+    let node = searcher.expand(&state, GUESS).map_err(|settled| match settled {
+        Progress::Answer(answer) => answer.winner,
+        Progress::Open(_) => unreachable!("nothing stops this search"),
+    })?;
+    if let Some(answer) = node.answer {
+        return Err(answer.winner);
+    }
+    let guide = searcher.guide.as_ref().expect("the searcher was given one");
+    Ok(Open { state, graph: guide.graph.clone(), node })
+}
 
-    /// Makes an example of a state, and picks the next.
-    ///
-    /// Play follows the likelier proof: its side makes that small, and the other side's moves are
-    /// drawn with this `leaning` to the large parts of it.
-    fn step(&mut self, here: Open<W>, leaning: f32, rng: &mut Rng) -> (Example, Option<Open<W>>) {
-        let [attack, defence] = here.sizes();
-        let prover = usize::from(defence < attack);
-        let leaning = if prover == here.state.mover as usize { -3.0 } else { leaning };
-        let liking = |child: &Child| {
-            let noise = -(-(rng.f32() + 1e-9).ln()).ln();
-            (leaning * child.effort[prover].ln() + noise, Cell::from(child.cell))
-        };
-        let mut liked: Vec<_> = here.node.children.iter().map(liking).collect();
-        liked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        if liked.len() > TRIED {
-            liked[TRIED - 1] = liked[rng.usize(TRIED - 1..liked.len())];
-            liked.truncate(TRIED);
-        }
-        if rng.f32() < EXPLORATION {
-            liked.reverse();
-        }
-        let (mut moves, mut next) = (Vec::new(), None);
-        for (_, cell) in liked {
-            let eases = match self.look(here.state.after(self.searcher.lines, cell)) {
-                Err(winner) => {
-                    [Side::Attacker, Side::Defender].map(|side| f32::from(side == winner))
-                }
-                Ok(open) => {
-                    let sizes = open.sizes();
-                    next = next.or(Some(open));
-                    sizes.map(|size| size.powf(-1.0 / ROOT as f32))
-                }
-            };
-            moves.push((Graph::place(&here.state, cell), eases));
-        }
-        (Example { graph: here.graph, moves }, next)
+/// Makes an example of a state, and picks the next.
+///
+/// Play follows the likelier proof: its side makes that small, and the other side's moves are
+/// drawn with this `leaning` to the large parts of it.
+fn step<const W: usize>(
+    searcher: &mut Searcher<'_, W>,
+    here: Open<W>,
+    leaning: f32,
+    rng: &mut Rng,
+) -> (Example, Option<Open<W>>) {
+    let [attack, defence] = here.sizes();
+    let prover = usize::from(defence < attack);
+    let leaning = if prover == here.state.mover as usize { -3.0 } else { leaning };
+    let liking = |child: &Child| {
+        let noise = -(-(rng.f32() + 1e-9).ln()).ln();
+        (leaning * child.effort[prover].ln() + noise, Cell::from(child.cell))
+    };
+    let mut liked: Vec<_> = here.node.children.iter().map(liking).collect();
+    liked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    if liked.len() > TRIED {
+        liked[TRIED - 1] = liked[rng.usize(TRIED - 1..liked.len())];
+        liked.truncate(TRIED);
     }
+    if rng.f32() < EXPLORATION {
+        liked.reverse();
+    }
+    let (mut moves, mut next) = (Vec::new(), None);
+    for (_, cell) in liked {
+        let eases = match look(searcher, here.state.after(searcher.lines, cell)) {
+            Err(winner) => [Side::Attacker, Side::Defender].map(|side| f32::from(side == winner)),
+            Ok(open) => {
+                let sizes = open.sizes();
+                next = next.or(Some(open));
+                sizes.map(|size| size.powf(-1.0 / ROOT as f32))
+            }
+        };
+        moves.push((Graph::place(&here.state, cell), eases));
+    }
+    (Example { graph: here.graph, moves }, next)
 }
