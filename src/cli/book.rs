@@ -13,7 +13,7 @@ use anyhow::Context;
 use inarow::search::{Book, BookBuilder, BookProgress, Monitor};
 use indicatif::HumanCount;
 
-use crate::common::{Ending, GameArgs, Progress, SearchArgs, usage};
+use crate::cli::common::{Ending, GameArgs, Progress, SearchArgs, usage};
 
 #[derive(clap::Args)]
 #[command(mut_arg("book", |arg| arg.hide(true)), mut_arg("no_book", |arg| arg.hide(true)))]

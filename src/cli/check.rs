@@ -9,7 +9,9 @@ use inarow::{
     search::Monitor,
 };
 
-use crate::common::{Answers, Ending, Format, GameArgs, InputArgs, Line, Progress, parse_threads};
+use crate::cli::common::{
+    Answers, Ending, Format, GameArgs, InputArgs, Line, Progress, parse_threads,
+};
 
 /// The longest line: room for the largest board as a list of numbers.
 const MAX_LINE: usize = 64 << 20;

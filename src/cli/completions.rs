@@ -8,7 +8,7 @@ use std::{
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Cli, common::Ending};
+use crate::cli::{Cli, common::Ending};
 
 #[derive(clap::Args)]
 pub struct Args {

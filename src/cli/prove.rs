@@ -13,7 +13,7 @@ use inarow::{
     search::Monitor,
 };
 
-use crate::{
+use crate::cli::{
     common::{Ending, Format, GameArgs, Progress, SearchArgs, usage},
     verify::theorem_text,
 };

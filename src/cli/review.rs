@@ -16,7 +16,7 @@ use inarow::{
 };
 use serde::Serialize;
 
-use crate::common::{Ending, Format, GameArgs, Progress, SearchArgs, usage};
+use crate::cli::common::{Ending, Format, GameArgs, Progress, SearchArgs, usage};
 
 /// The time for each position unless told otherwise. What easy ones leave goes to the hard ones.
 const TIME_PER_POSITION: Duration = Duration::from_secs(1);

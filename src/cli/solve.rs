@@ -14,7 +14,7 @@ use inarow::{
     search::Monitor,
 };
 
-use crate::common::{
+use crate::cli::common::{
     Answers, Ending, GameArgs, InputArgs, Line, Progress, SearchArgs, Source, usage,
 };
 

@@ -4,7 +4,7 @@ use std::{io, process::ExitCode};
 
 use inarow::exercises::tictactoe::{Console, Error};
 
-use crate::common::Ending;
+use crate::cli::common::Ending;
 
 #[derive(clap::Args)]
 pub struct Args {

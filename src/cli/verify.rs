@@ -17,7 +17,7 @@ use inarow::{
 };
 use serde::Serialize;
 
-use crate::common::{Ending, Format, Progress};
+use crate::cli::common::{Ending, Format, Progress};
 
 #[derive(clap::Args)]
 pub struct Args {

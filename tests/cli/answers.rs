@@ -3,7 +3,7 @@
 use inarow::{Game, Position, Query, Solver, search::Book};
 use serde_json::{Value, json};
 
-use crate::{answer, command, finish, run};
+use super::{answer, command, finish, run};
 
 #[test]
 fn the_fields_come_in_order() {

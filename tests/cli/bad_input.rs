@@ -1,6 +1,6 @@
 //! Bad input gets its place and its cause, and loses nothing else.
 
-use crate::run;
+use super::run;
 
 #[track_caller]
 fn assert_refused(code: i32, table: &[(&str, &str)]) {

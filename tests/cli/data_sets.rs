@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, env, fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::{command, finish, run};
+use super::{command, finish, run};
 
 fn is_full_run() -> bool {
     env::var_os("INAROW_FULL_SETS").is_some()

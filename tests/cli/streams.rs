@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{command, run};
+use super::{command, run};
 
 /// A running command, which is ended with the test.
 struct Talk(Child, Receiver<String>);

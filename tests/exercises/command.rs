@@ -1,6 +1,6 @@
 use assert_cmd::cargo::cargo_bin_cmd;
 
-use crate::tictactoe::{O_WINS, SAMPLE_INPUT, SAMPLE_OUTPUT};
+use super::tictactoe::{O_WINS, SAMPLE_INPUT, SAMPLE_OUTPUT};
 
 #[test]
 fn input_that_ends_early_gives_one_line_of_error() {

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::{TICTACTOE, grade, list, report};
+use super::{TICTACTOE, grade, list, report};
 
 /// Prints markup, terminal escapes, control characters, a non-character and bytes that are no text.
 const UNRULY: [&str; 3] = [

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::report;
+use super::report;
 
 #[test]
 fn the_haskell_examples_get_full_marks() {

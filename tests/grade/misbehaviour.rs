@@ -10,7 +10,7 @@ use std::{
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use crate::{SKIP, TICTACTOE, causes, grade, grader, report, test};
+use super::{SKIP, TICTACTOE, causes, grade, grader, report, test};
 
 fn shell(options: &str, script: &str) -> Value {
     report(options, &["sh", "-c", script])

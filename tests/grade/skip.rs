@@ -1,4 +1,4 @@
-use crate::{SKIP, causes, faulty, report};
+use super::{SKIP, causes, faulty, report};
 
 #[test]
 fn a_right_solution_gets_full_marks() {

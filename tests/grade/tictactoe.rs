@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::{INAROW, TICTACTOE, causes, faulty, grade, list, report, test};
+use super::{INAROW, TICTACTOE, causes, faulty, grade, list, report, test};
 
 fn marked(faults: &str) -> Value {
     faulty("tictactoe", &TICTACTOE, faults)

@@ -5,7 +5,7 @@ use inarow::{
     search::{SolveError, Value},
 };
 
-use crate::{solve_start, weak};
+use super::{solve_start, weak};
 
 /// Written by the first release, for 5x5 with k = 4.
 const VERSION_1: &[u8] = include_bytes!("data/5x5-v1.checkpoint");

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use inarow::{Game, Outcome, Position, Query, Solver, search::SolveError};
 
-use crate::{solve_start, weak};
+use super::{solve_start, weak};
 
 #[test]
 fn an_open_problem_is_unknown_at_the_time_limit() {

@@ -4,7 +4,7 @@ use inarow::{
     search::{Length, Value},
 };
 
-use crate::{solve_start, weak};
+use super::{solve_start, weak};
 
 #[test]
 fn grids_get_their_published_values() {

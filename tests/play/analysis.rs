@@ -7,7 +7,7 @@ use inarow::{
     search::{Length, Monitor},
 };
 
-use crate::support::{Minimax, play_out, position, solver};
+use super::support::{Minimax, play_out, position, solver};
 
 fn small_games() -> [Game; 3] {
     [Game::tictactoe(3, 3, 3), Game::connect4(4, 3, 3), Game::skip(9, 3)].map(Result::unwrap)

@@ -7,7 +7,7 @@ use inarow::{
     search::{Length, Monitor},
 };
 
-use crate::support::{Minimax, greedy, play_out, position, solver};
+use super::support::{Minimax, greedy, play_out, position, solver};
 
 /// Long enough that only the perfect level is ever cut short.
 const AMPLE: Duration = Duration::from_secs(60);

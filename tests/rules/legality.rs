@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use inarow::{Board, Game, Player, Position, rules::Status};
 
-use crate::counts::all_positions;
+use super::counts::all_positions;
 
 fn small_games() -> impl Iterator<Item = Game> {
     let games = [

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::server::{JSON, Server};
+use super::server::{JSON, Server};
 
 #[test]
 fn every_file_of_the_page_is_served() {

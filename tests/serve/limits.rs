@@ -3,7 +3,7 @@ use std::net::{TcpListener, TcpStream};
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::json;
 
-use crate::server::{JSON, Server};
+use super::server::{JSON, Server};
 
 /// Opens `count` searches that would never end by themselves.
 fn start_hard_searches(server: &Server, count: u64) -> Vec<TcpStream> {

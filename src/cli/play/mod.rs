@@ -18,7 +18,7 @@ use inarow::{
 };
 
 use self::session::{Computer, Session};
-use crate::{
+use crate::cli::{
     common::{Ending, GameArgs, SearchArgs},
     review::read_game,
 };

@@ -13,7 +13,7 @@ use inarow::{
 };
 
 use super::session::{Session, Task};
-use crate::common::Ending;
+use crate::cli::common::Ending;
 
 const HELP: &str = "Type a move, or one of: hint, undo, review, new, quit.";
 /// The most bytes of one line of input.

@@ -28,7 +28,7 @@ use super::{
     session::{Session, Task, Thought},
     terminal::Terminal,
 };
-use crate::{common::Ending, review::move_words};
+use crate::cli::{common::Ending, review::move_words};
 
 /// How often the screen looks whether the computer has finished.
 const TICK: Duration = Duration::from_millis(40);

@@ -14,7 +14,7 @@ use inarow::{
     search::Monitor,
 };
 
-use crate::review::{ReviewReport, move_words};
+use crate::cli::review::{ReviewReport, move_words};
 
 /// A review gets the time of this many moves.
 const REVIEW_MOVES: u32 = 5;

@@ -23,7 +23,7 @@ use super::{
     stream,
     view::{ChoiceView, PositionView, RatingsView},
 };
-use crate::review::ReviewReport;
+use crate::cli::review::ReviewReport;
 
 type Shared = State<Arc<Pool>>;
 

@@ -22,7 +22,7 @@ use axum::{Router, extract::DefaultBodyLimit, middleware, serve::ListenerExt};
 use tokio::net::TcpListener;
 
 use self::{guard::Hosts, pool::Pool, refusal::Refusal};
-use crate::common::{Ending, SearchArgs};
+use crate::cli::common::{Ending, SearchArgs};
 
 /// The longest that one request may search unless told otherwise.
 const TIME_LIMIT: Duration = Duration::from_secs(30);

@@ -25,7 +25,7 @@ use tokio::{
 };
 
 use super::refusal::Refusal;
-use crate::common::{SearchArgs, usage};
+use crate::cli::common::{SearchArgs, usage};
 
 /// The most searches that may run or wait.
 const MAX_SEARCHES: usize = 128;

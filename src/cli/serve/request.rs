@@ -15,7 +15,7 @@ use inarow::{
 use serde::Deserialize;
 
 use super::refusal::Refusal;
-use crate::review::{play_named, read_game};
+use crate::cli::review::{play_named, read_game};
 
 /// The most bytes of a request's body.
 pub const MAX_BYTES: usize = 64 << 10;

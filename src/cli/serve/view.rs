@@ -8,7 +8,7 @@ use inarow::{
 };
 use serde::Serialize;
 
-use crate::review::Verdict;
+use crate::cli::review::Verdict;
 
 /// All that is needed to draw a position.
 #[derive(Serialize)]

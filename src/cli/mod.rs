@@ -1,8 +1,8 @@
-//! The `inarow` command. Each subcommand turns its arguments into library calls.
+//! The command line. Each subcommand turns its arguments into library calls.
 
 mod book;
 mod check;
-mod common;
+pub mod common;
 mod completions;
 mod grade;
 mod play;
@@ -45,7 +45,8 @@ enum Cli {
     Completions(completions::Args),
 }
 
-fn main() -> ExitCode {
+/// Runs the subcommand that the arguments name.
+pub fn run() -> ExitCode {
     common::finish(match common::parse::<Cli>() {
         Cli::Tictactoe(args) => tictactoe::run(args),
         Cli::Check(args) => check::run(args),

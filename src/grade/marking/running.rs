@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 
 use crate::{
-    common::{Progress, usage},
+    cli::common::{Progress, usage},
     grade::{
         exercise::{Case, Exercise},
         report::visible,

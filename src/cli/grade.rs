@@ -1,30 +1,15 @@
-//! `inarow grade`: marks a solution to an exercise, and explains each failure.
-//!
-//! - `run` starts the program within limits, and cleans up after it.
-//! - `tictactoe` and `skip` each supply cases and diagnose a run, as an `exercise`.
-//! - `marking` runs the cases, groups the `finding`s by cause and shortens each example.
-//! - `report` writes the result in each format.
-
-// Elsewhere nothing can be run, which leaves parts of `run` unused.
-#![cfg_attr(not(unix), allow(dead_code))]
-
-mod exercise;
-mod finding;
-mod marking;
-mod report;
-mod run;
-mod skip;
-mod tictactoe;
+//! `inarow grade`.
 
 use std::{ffi::OsString, io, process::ExitCode, time::Duration};
 
-use self::{
+use crate::cli::common::{Ending, parse_memory, parse_seconds, parse_threads, usage};
+use crate::grade::{
+    marking,
     report::Format,
     run::{Limits, Runner},
     skip::Skip,
-    tictactoe::{Requirement, TicTacToe},
+    tictactoe::{self, Requirement, TicTacToe},
 };
-use crate::common::{Ending, parse_memory, parse_seconds, parse_threads, usage};
 
 #[derive(clap::Args)]
 #[command(after_help = "This is not a sandbox: COMMAND runs with all of your rights.")]

@@ -3,7 +3,7 @@
 use std::{ffi::OsString, time::Duration};
 
 use super::{Feed, Limits, Run};
-use crate::common::usage;
+use crate::cli::common::usage;
 
 pub enum Runner {}
 

@@ -19,7 +19,7 @@ use super::{
     family::{self, Families, Family},
     pipes::Pipes,
 };
-use crate::common::usage;
+use crate::cli::common::usage;
 
 /// How often memory and processes are counted.
 const TICK: Duration = Duration::from_millis(if cfg!(target_os = "linux") { 10 } else { 100 });

@@ -1,0 +1,8 @@
+//! The `inarow` command.
+
+mod cli;
+mod grade;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,15 @@
+//! Every test of the public interface. They are one program, because each further program would
+//! compile the library's generic code, and link, again.
+
+mod book;
+mod cli;
+mod connect4;
+mod exercises;
+mod grade;
+mod notation;
+mod placement;
+mod play;
+mod proof;
+mod rules;
+mod serve;
+mod wins;
