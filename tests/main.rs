@@ -10,6 +10,7 @@ mod notation;
 mod placement;
 mod play;
 mod proof;
+mod public;
 mod rules;
 mod serve;
 mod wins;

@@ -19,7 +19,7 @@ const WRAP: usize = 20;
 /// differ in letter as well as colour, and a free cell shows the move that fills it, or its note.
 pub fn svg(position: &Position, notes: &HashMap<Cell, String>) -> String {
     let (game, board, status) = (position.game(), position.board(), status_words(position));
-    let columns = if game.kind().is_grid() { game.width() } else { game.width().min(WRAP) };
+    let columns = if game.is_grid() { game.width() } else { game.width().min(WRAP) };
     let rows = game.cells().div_ceil(columns);
     let won: Vec<Cell> = Win::firsts(board).into_iter().flat_map(|win| win.cells).collect();
     let mut is_legal = vec![false; game.cells()];

@@ -28,7 +28,7 @@ pub fn action_count(game: &inarow::Game) -> usize {
 }
 
 pub fn shape_of(game: &inarow::Game) -> Vec<usize> {
-    if game.kind().is_grid() { vec![game.height(), game.width()] } else { vec![game.cells()] }
+    if game.is_grid() { vec![game.height(), game.width()] } else { vec![game.cells()] }
 }
 
 /// The rules of a game: "tictactoe", "gomoku", "connect4", "skip" or "custom".

@@ -103,7 +103,7 @@ pub fn play_named(
 
 /// A move as it is named in a sentence.
 pub fn move_words(game: &Game, cell: Cell) -> String {
-    let noun = match (game.has_gravity(), game.kind().is_grid()) {
+    let noun = match (game.has_gravity(), game.is_grid()) {
         (true, _) => "column ",
         (false, true) => "",
         (false, false) => "cell ",

@@ -19,7 +19,7 @@ pub(super) enum Style {
 
 impl Style {
     pub fn of(game: &Game) -> Style {
-        match (game.has_gravity(), game.kind().is_grid()) {
+        match (game.has_gravity(), game.is_grid()) {
             (true, _) => Style::Column,
             (false, true) => Style::Coordinates,
             (false, false) => Style::Number,
@@ -42,7 +42,7 @@ pub fn move_name(game: &Game, cell: Cell) -> String {
 
 /// A cell's name: `b2` on any grid, where `a1` is bottom left, and its number on a row.
 pub fn cell_name(game: &Game, cell: Cell) -> String {
-    if !game.kind().is_grid() {
+    if !game.is_grid() {
         return cell.to_string();
     }
     let row = game.height().saturating_sub(cell / game.width());

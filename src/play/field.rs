@@ -125,7 +125,7 @@ impl Field {
             tallies,
             taken: cells.iter().map(Option::is_some).collect(),
             free: cells.len() - position.ply(),
-            side: position.ply() % 2,
+            side: usize::from(position.to_move() != game.first()),
             stacked: game.has_gravity().then(|| game.width()),
             maker_breaker: game.is_maker_breaker(),
         }

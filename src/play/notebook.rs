@@ -22,7 +22,8 @@ pub struct Notebook(Arc<Mutex<Pages>>);
 
 #[derive(Debug, Default)]
 struct Pages {
-    games: HashMap<Game, HashMap<Vec<Option<Player>>, Note>>,
+    /// By game and player to move.
+    games: HashMap<(Game, Player), HashMap<Vec<Option<Player>>, Note>>,
     bytes: usize,
 }
 
@@ -48,19 +49,19 @@ impl Notebook {
     }
 
     pub(super) fn read(&self, position: &Position) -> Option<Note> {
-        self.pages().games.get(position.game())?.get(position.board().cells()).copied()
+        self.pages().games.get(&page_of(position))?.get(position.board().cells()).copied()
     }
 
     /// Adds to what is known, and returns the sum.
     pub(super) fn add(&self, position: &Position, mut note: Note) -> Note {
-        let (game, cells) = (position.game(), position.board().cells());
+        let (page, cells) = (page_of(position), position.board().cells());
         let mut pages = self.pages();
         if pages.bytes > MAX_BYTES
-            || (pages.games.len() == MAX_GAMES && !pages.games.contains_key(game))
+            || (pages.games.len() == 2 * MAX_GAMES && !pages.games.contains_key(&page))
         {
             *pages = Pages::default();
         }
-        let notes = pages.games.entry(game.clone()).or_default();
+        let notes = pages.games.entry(page).or_default();
         if let Some(old) = notes.get(cells) {
             note.judgement = old.judgement.or_sharper(note.judgement);
             note.tried = note.tried.max(old.tried);
@@ -75,4 +76,8 @@ impl Notebook {
     fn pages(&self) -> MutexGuard<'_, Pages> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn page_of(position: &Position) -> (Game, Player) {
+    (position.game().clone(), position.to_move())
 }

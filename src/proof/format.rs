@@ -1,25 +1,31 @@
 //! The proof file: gzip around lines of JSON, first a [`Header`] and then [`Record`]s.
+//!
+//! An unknown field is an error everywhere: it might change what is claimed.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{Cell, Kind, Player, Position},
+    rules::{Cell, Game, Player, Position},
     search::Value,
 };
 
 pub const FORMAT: &str = "inarow-proof";
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 /// The most steps that any proof may have.
 pub const MOST_STEPS: u64 = 100_000_000;
 
 /// The first line: what the proof claims.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Header {
     pub format: String,
     pub version: u64,
-    pub game: Rules,
+    pub game: Game,
     /// A diagram, such as `X.O/.X./..O`.
     pub position: String,
+    /// Only for a set-up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to_move: Option<Player>,
     #[serde(with = "ValueName")]
     pub value: Value,
 }
@@ -32,33 +38,25 @@ enum ValueName {
     Win,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Rules {
-    pub kind: Kind,
-    pub width: usize,
-    pub height: usize,
-    pub k: usize,
-    pub first: Player,
-    pub maker_breaker: bool,
-    /// Only for a custom game.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub lines: Vec<Vec<Cell>>,
-}
-
 impl Header {
+    /// The claim, in the first version that can state it, so that older checkers read what they
+    /// can and refuse the rest.
     pub fn new(position: &Position, value: Value) -> Header {
-        let game = position.game();
-        let rules = Rules {
-            kind: game.kind(),
-            width: game.width(),
-            height: game.height(),
-            k: game.k(),
-            first: game.first(),
-            maker_breaker: game.is_maker_breaker(),
-            lines: game.lines().take_while(|_| game.kind() == Kind::Custom).collect(),
+        let mut header = Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            game: position.game().clone(),
+            position: crate::notation::diagram(position.board()),
+            to_move: position.is_set_up().then(|| position.to_move()),
+            value,
         };
-        let position = crate::notation::diagram(position.board());
-        Header { format: FORMAT.into(), version: VERSION, game: rules, position, value }
+        header.version = header.least_version();
+        header
+    }
+
+    /// Version 1 knows only freestyle, and positions that turns produce.
+    pub fn least_version(&self) -> u64 {
+        if self.game.is_monotone() && self.to_move.is_none() { 1 } else { 2 }
     }
 }
 
@@ -96,6 +94,7 @@ pub enum Record {
 
 /// A claim that the prover reaches its goal from `board`, with the reason.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Step {
     /// For each cell: `P` the prover's, `Q` the opponent's, `-` out of play, `.` free, or a digit:
     /// free, and in that set of the zone and all later ones.
@@ -108,7 +107,7 @@ pub struct Step {
 
 /// Why a step holds. The prover is to move in the first, and the opponent in the others.
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Rule {
     Move(Cell, Link),
     Cases {
@@ -122,6 +121,7 @@ pub enum Rule {
 
 /// The opponent's move `cell` is no better than the move `like`, as these `swaps` of cells show.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Alias {
     pub cell: Cell,
     pub like: Cell,
@@ -131,6 +131,7 @@ pub struct Alias {
 /// Why the prover reaches its goal from some board: `pairs` stop some lines, and an earlier `step`
 /// deals with the rest.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Link {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pairs: Vec<[Cell; 2]>,

@@ -2,9 +2,9 @@
 
 use serde::{Serialize, Serializer};
 
-use super::format::{Header, Rules};
+use super::format::Header;
 use crate::{
-    rules::{Player, Position},
+    rules::{Game, Player, Position},
     search::Value,
 };
 
@@ -26,7 +26,7 @@ impl Serialize for Theorem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Fields {
-            game: Rules,
+            game: Game,
             position: String,
             to_move: Player,
             value: Value,

@@ -43,7 +43,7 @@ pub fn status_words(position: &Position) -> String {
 /// A sentence that names a winning line.
 pub fn win_words(game: &Game, win: &Win) -> String {
     let names: Vec<String> = win.cells.iter().map(|&cell| cell_name(game, cell)).collect();
-    let noun = if game.kind().is_grid() { "" } else { "cells " };
+    let noun = if game.is_grid() { "" } else { "cells " };
     format!("{} has won, with {noun}{}.", win.player, names.join(" "))
 }
 
@@ -61,7 +61,7 @@ fn no_line_words(board: &Board) -> String {
 /// The game's name and, unless it is huge, its board.
 fn heading(board: &Board, marked: &[Cell]) -> String {
     let game = board.game();
-    let fits = match game.kind().is_grid() {
+    let fits = match game.is_grid() {
         true => game.width().max(game.height()) <= DRAWN_SIDE,
         false => game.cells() <= DRAWN_ROW,
     };

@@ -1,6 +1,6 @@
 //! Any arrangement of markers.
 
-use super::{Game, Player, PositionError};
+use super::{Cell, Game, Player, PositionError};
 
 /// Markers on a game's cells, whether or not turns could have put them there.
 ///
@@ -45,5 +45,22 @@ impl Board {
     /// Whether every cell is taken.
     pub fn is_full(&self) -> bool {
         self.cells.iter().all(Option::is_some)
+    }
+
+    /// Whether a marker of `player` on `cell`, which is on the board, would be part of a win.
+    pub(crate) fn completes_line(&self, player: Player, cell: Cell) -> bool {
+        let held = |other| self.cells[other] == Some(player);
+        self.game.lines_count_for(player)
+            && self.game.line_through(cell, held, |ends| self.accepts(player, ends))
+    }
+
+    /// Whether `line`, one of the game's, would win if `player` held it and all else stayed.
+    pub(crate) fn would_win(&self, player: Player, line: &[Cell]) -> bool {
+        self.game.lines_count_for(player)
+            && (self.game.is_monotone() || self.accepts(player, self.game.ends_of(line)))
+    }
+
+    fn accepts(&self, player: Player, ends: [Option<Cell>; 2]) -> bool {
+        self.game.rule().accepts(player, ends.map(|end| self.cells[end?]))
     }
 }

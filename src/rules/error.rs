@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Cell, Game, Player};
+use super::{Cell, Game, Player, Rule};
 
 /// Why a game cannot be set up.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub enum GameError {
     EmptyLine { index: usize },
     #[error("winning line {} names cell {cell}, but the cells are 0 to {}", .index + 1, .cells - 1)]
     LineOffBoard { index: usize, cell: Cell, cells: usize },
+    #[error("the rule {rule} is for ordinary gomoku with k = 5, not for {game}")]
+    RuleDoesNotApply { rule: Rule, game: String },
 }
 
 /// Why some markers are not a board, or a board is not a position.
@@ -38,6 +40,8 @@ pub enum PositionError {
     PlayedOn(Player),
     #[error("no order of alternating moves stacks the markers this way")]
     NoOrder,
+    #[error("{0} is to move, but already has a winning line")]
+    MoverHasWon(Player),
 }
 
 /// Why a move cannot be played.

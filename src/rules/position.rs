@@ -1,19 +1,27 @@
 //! A legal position, and the moves from it.
 
-use super::{Board, Cell, Game, MoveError, Player, PositionError, reachable};
+use super::{Board, Cell, Foul, Game, MoveError, Player, PositionError, reachable};
 
 /// Whether a game goes on, and if not, how it ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
     /// There is a move to make.
     Ongoing,
-    /// This player completed a line.
+    /// This player completed a line or, under renju, the opponent made a [foul](Position::foul).
     Line(Player),
     /// The board filled with no line: a draw or, in Maker-Breaker, Breaker's win.
     Full,
 }
 
-/// A board that turns could have produced.
+/// How the last move ended the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum End {
+    Line,
+    Foul(Cell, Foul),
+}
+
+/// A board with a player to move: one that turns could have produced, or a
+/// [set-up](Position::set_up).
 ///
 /// ```
 /// use inarow::{Game, Player, Position};
@@ -29,13 +37,34 @@ pub enum Status {
 pub struct Position {
     pub(super) board: Board,
     pub(super) ply: usize,
-    pub(super) has_line: bool,
+    pub(super) to_move: Player,
+    pub(super) end: Option<End>,
 }
 
 impl Position {
     /// The empty board.
     pub fn start(game: Game) -> Position {
-        Position { board: Board::empty(game), ply: 0, has_line: false }
+        Position { to_move: game.first(), board: Board::empty(game), ply: 0, end: None }
+    }
+
+    /// A puzzle: `board` with any counts of markers, and `to_move` to play. Only the opponent may
+    /// hold a line already, and with gravity no marker may float.
+    pub fn set_up(board: Board, to_move: Player) -> Result<Position, PositionError> {
+        reachable::check_support(&board)?;
+        let end = match [to_move, to_move.other()].map(|player| board.first_win(player).is_some()) {
+            [true, true] => return Err(PositionError::BothWon),
+            [true, false] => return Err(PositionError::MoverHasWon(to_move)),
+            [false, has_line] => has_line.then_some(End::Line),
+        };
+        Ok(Position { ply: board.cells.iter().flatten().count(), to_move, end, board })
+    }
+
+    /// Whether the board alone does not give this position back: its counts do not say who is to
+    /// move, or no order of turns produces it.
+    pub fn is_set_up(&self) -> bool {
+        let is_same =
+            |other: Position| (other.to_move, other.status()) == (self.to_move, self.status());
+        !Position::try_from(self.board.clone()).is_ok_and(is_same)
     }
 
     /// The markers.
@@ -48,25 +77,31 @@ impl Position {
         self.board.game()
     }
 
-    /// How many moves have been made, by both players together.
+    /// How many moves have been made, by both players together: the number of markers.
     pub fn ply(&self) -> usize {
         self.ply
     }
 
     /// Whose turn it is, or would be had the game not ended.
     pub fn to_move(&self) -> Player {
-        let first = self.game().first();
-        if self.ply.is_multiple_of(2) { first } else { first.other() }
+        self.to_move
     }
 
     /// Whether the game goes on.
     pub fn status(&self) -> Status {
-        if self.has_line {
-            Status::Line(self.to_move().other())
-        } else if self.ply == self.game().cells() {
-            Status::Full
-        } else {
-            Status::Ongoing
+        match self.end {
+            Some(End::Line) => Status::Line(self.to_move.other()),
+            Some(End::Foul(..)) => Status::Line(self.to_move),
+            None if self.ply == self.game().cells() => Status::Full,
+            None => Status::Ongoing,
+        }
+    }
+
+    /// The forbidden point with which X ended a game of renju, and what it made.
+    pub fn foul(&self) -> Option<(Cell, Foul)> {
+        match self.end {
+            Some(End::Foul(cell, foul)) => Some((cell, foul)),
+            _ => None,
         }
     }
 
@@ -75,27 +110,33 @@ impl Position {
         self.status() != Status::Ongoing
     }
 
-    /// Who has won: the holder of a line, or Breaker on a full board.
+    /// Who has won: the holder of a line, O after a foul, or Breaker on a full board.
     pub fn winner(&self) -> Option<Player> {
         match self.status() {
             Status::Line(player) => Some(player),
-            Status::Full if self.game().is_maker_breaker() => Some(self.game().first().other()),
-            Status::Full | Status::Ongoing => None,
+            Status::Full => self.game().winner_of_full_board(),
+            Status::Ongoing => None,
         }
     }
 
     /// The legal moves: in reading order or, in Connect Four, by column. None once the game is over.
+    /// A forbidden point of renju is a move, which loses.
     pub fn moves(&self) -> impl Iterator<Item = Cell> + '_ {
-        let game = self.game();
-        let choices = match (self.is_over(), game.has_gravity()) {
-            (true, _) => 0,
-            (false, true) => game.width(),
-            (false, false) => game.cells(),
-        };
-        (0..choices).filter_map(move |choice| match game.has_gravity() {
-            true => self.landing_cell(choice).ok(),
-            false => self.board.cells[choice].is_none().then_some(choice),
-        })
+        let choices = if self.is_over() { 0 } else { self.game().choices() };
+        (0..choices).filter_map(|choice| self.cell_for(choice).ok())
+    }
+
+    /// The cell that one of the game's [choices](Game::choices) fills, if it is a legal move.
+    pub fn cell_for(&self, choice: usize) -> Result<Cell, MoveError> {
+        if self.game().has_gravity() {
+            return self.landing_cell(choice);
+        }
+        match self.board.cells.get(choice) {
+            _ if self.is_over() => Err(MoveError::GameOver),
+            None => Err(MoveError::OffBoard),
+            Some(Some(_)) => Err(MoveError::Taken),
+            Some(None) => Ok(choice),
+        }
     }
 
     /// The lowest free cell of `column`, counted from 0: where a Connect Four marker lands.
@@ -126,9 +167,12 @@ impl Position {
             return Err(MoveError::Unsupported);
         }
         let player = self.to_move();
-        self.has_line = self.completes_line(player, cell);
+        self.end = match self.board.completes_line(player, cell) {
+            true => Some(End::Line),
+            false => self.foul_by_mover(cell).map(|foul| End::Foul(cell, foul)),
+        };
         self.board.cells[cell] = Some(player);
-        self.ply += 1;
+        (self.ply, self.to_move) = (self.ply + 1, player.other());
         Ok(())
     }
 
@@ -139,11 +183,9 @@ impl Position {
         Ok(next)
     }
 
-    /// Whether a marker of `player` on `cell`, which is on the board, would be part of a win.
-    pub(crate) fn completes_line(&self, player: Player, cell: Cell) -> bool {
-        let game = self.game();
-        game.lines_count_for(player)
-            && game.line_through(cell, |c| self.board.cells[c] == Some(player))
+    /// Why the player to move loses by playing `cell`, if it is a forbidden point.
+    pub fn foul_by_mover(&self, cell: Cell) -> Option<Foul> {
+        self.game().rule().restricts(self.to_move).then(|| self.board.foul_at(cell)).flatten()
     }
 }
 
@@ -152,7 +194,7 @@ impl TryFrom<Board> for Position {
 
     /// Accepts a board that alternating moves, begun by the game's first player, could produce.
     fn try_from(board: Board) -> Result<Position, PositionError> {
-        let has_line = reachable::validate(&board)?.is_some();
-        Ok(Position { ply: board.cells.iter().flatten().count(), has_line, board })
+        let (to_move, end) = reachable::validate(&board)?;
+        Ok(Position { ply: board.cells.iter().flatten().count(), to_move, end, board })
     }
 }

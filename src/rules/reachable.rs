@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::{Board, Cell, Player, PositionError};
+use super::{Board, Cell, Foul, Player, PositionError, position::End};
 
 /// The most sets of column heights that the search for an order of Connect Four moves visits. It is
 /// exponential in the width at worst. Past this a board is accepted, which is harmless: its value
 /// does not depend on how it arose.
 const ORDER_BUDGET: usize = 100_000;
 
-/// Returns who holds a line, if `board` is reachable.
-pub(super) fn validate(board: &Board) -> Result<Option<Player>, PositionError> {
+/// Returns who is to move and how the game has ended, if `board` is reachable.
+pub(super) fn validate(board: &Board) -> Result<(Player, Option<End>), PositionError> {
     let game = board.game();
     let first = game.first();
     let last = match board.count(first).checked_sub(board.count(first.other())) {
@@ -21,9 +21,7 @@ pub(super) fn validate(board: &Board) -> Result<Option<Player>, PositionError> {
             return Err(PositionError::Counts { x, o, first });
         }
     };
-    if game.has_gravity() {
-        check_support(board)?;
-    }
+    check_support(board)?;
     let finishers = match (board.first_win(last), board.first_win(last.other())) {
         (Some(_), Some(_)) => return Err(PositionError::BothWon),
         (None, Some(_)) => return Err(PositionError::PlayedOn(last.other())),
@@ -36,10 +34,28 @@ pub(super) fn validate(board: &Board) -> Result<Option<Player>, PositionError> {
     if game.has_gravity() && !has_order(board, last, finishers.as_deref()) {
         return Err(PositionError::NoOrder);
     }
-    Ok(finishers.map(|_| last))
+    let end = match (finishers, overline(board)) {
+        // A five overrules the overline that the same stone makes.
+        (Some(_), Some(_)) if last == Player::X => Some(End::Line),
+        (_, Some(_)) if last == Player::O => return Err(PositionError::PlayedOn(Player::O)),
+        (_, Some(cell)) => Some(End::Foul(cell, Foul::Overline)),
+        (finishers, None) => finishers.map(|_| End::Line),
+    };
+    Ok((last.other(), end))
 }
 
-fn check_support(board: &Board) -> Result<(), PositionError> {
+/// Under renju, a stone that can have made a run of six for X. It is the one foul that a board shows.
+fn overline(board: &Board) -> Option<Cell> {
+    let applies = board.game().rule().restricts(Player::X);
+    let mut held = applies.then(|| board.held_lines(Player::X))?;
+    held.find(|line| !board.would_win(Player::X, line)).map(|line| line[3])
+}
+
+/// Refuses a marker that floats, where there is gravity.
+pub(super) fn check_support(board: &Board) -> Result<(), PositionError> {
+    if !board.game().has_gravity() {
+        return Ok(());
+    }
     let (width, height) = (board.game().width(), board.game().height());
     let mut stacked = board.cells.iter().zip(&board.cells[width..]);
     match stacked.position(|(upper, lower)| upper.is_some() && lower.is_none()) {

@@ -11,17 +11,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Query, Solution, SolveError, Solver, control::Control};
+use super::{Query, Solution, SolveError, Solver, control::Control, solver::kind_for};
 use crate::rules::Position;
 
 /// Setting up a solver for each thread takes a few milliseconds, so it waits for this much work.
 const ALONE: Duration = Duration::from_millis(8);
 /// Waking for each result of a few microseconds would cost more than finding it.
 const NAP: Duration = Duration::from_micros(200);
-
-/// Connect Four keeps most nodes out of its table, so for this many a crowded one costs less than
-/// starting again.
-const CROWDED: u64 = 1 << 23;
 
 /// What a thread made of a position by itself.
 enum Attempt {
@@ -118,10 +114,8 @@ impl Solver {
     }
 
     fn attempt(&mut self, position: &Position, query: &Query) -> Attempt {
-        // Up to about as many nodes as its table has entries, a thread loses nothing by being alone.
-        let memory = self.resources().memory as u64;
-        let crowded = if position.game().has_gravity() { CROWDED.min(2 * memory) } else { 0 };
-        let control = Control::new(query).with_node_limit(crowded.max(memory / 4));
+        let nodes = (kind_for(position.game()).nodes_alone)(self.resources().memory as u64);
+        let control = Control::new(query).with_node_limit(nodes);
         let started = Instant::now();
         match self.solve_within(position, query, &control) {
             Ok(solution) if !control.is_out_of_nodes() => Attempt::Done(solution),

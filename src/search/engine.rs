@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Book, Outcome, SolveError, control::Control};
-use crate::rules::{Cell, Position};
+use crate::rules::{Cell, Game, Position};
 
 /// What an engine may use.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,21 @@ pub(crate) struct Verdict {
 impl Verdict {
     pub const UNKNOWN: Verdict = Verdict { outcome: Outcome::Unknown, best: None };
 }
+
+/// One of the searches, with the games that it may be given.
+pub(super) struct EngineKind {
+    /// Whether every pruning rule of the search holds in a game.
+    pub is_sound_for: fn(&Game) -> bool,
+    /// Refuses such a game if it is past the search's limits.
+    pub supports: fn(&Game) -> Result<(), SolveError>,
+    /// The engine for a supported game.
+    pub make: fn(&Game, Resources) -> Made,
+    /// For how many nodes a thread with so many bytes does better to go on alone than to start
+    /// again with all the memory.
+    pub nodes_alone: fn(u64) -> u64,
+}
+
+pub(super) type Made = Result<Box<dyn Engine>, SolveError>;
 
 /// A search for one game, whoever moves first. It keeps what it learns between calls, and takes
 /// memory only as a search needs it.

@@ -121,13 +121,21 @@ impl Outcome {
 
     /// The outcome of a game that has ended, for the player whose turn it would be.
     pub(crate) fn of_ended(position: &Position) -> Option<Outcome> {
-        Some(match (position.status(), position.winner()) {
-            (Status::Ongoing, _) => return None,
-            (Status::Line(_), _) => Outcome::Loss(Length::Exact(0)),
-            (Status::Full, None) => Outcome::Draw,
-            (Status::Full, Some(w)) if w == position.to_move() => Outcome::Win(Length::Unmeasured),
-            (Status::Full, Some(_)) => Outcome::Loss(Length::Unmeasured),
+        Some(match position.status() {
+            Status::Ongoing => return None,
+            Status::Line(winner) if winner == position.to_move() => Outcome::Win(Length::Exact(0)),
+            Status::Line(_) => Outcome::Loss(Length::Exact(0)),
+            Status::Full => Outcome::without_line(position),
         })
+    }
+
+    /// The outcome for the player to move if the board fills with no line.
+    pub(crate) fn without_line(position: &Position) -> Outcome {
+        match position.game().winner_of_full_board() {
+            None => Outcome::Draw,
+            Some(winner) if winner == position.to_move() => Outcome::Win(Length::Unmeasured),
+            Some(_) => Outcome::Loss(Length::Unmeasured),
+        }
     }
 }
 

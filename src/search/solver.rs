@@ -6,7 +6,7 @@ use super::{
     Book, Outcome, Query, Solution, SolveError,
     control::Control,
     drop,
-    engine::{Engine, Resources, Verdict},
+    engine::{Engine, EngineKind, Resources, Verdict},
     place,
 };
 use crate::rules::{Cell, Game, Player, Position};
@@ -97,7 +97,7 @@ impl Solver {
 
     /// Refuses a game that is past the solver's limits.
     pub fn supports(game: &Game) -> Result<(), SolveError> {
-        if game.has_gravity() { drop::supports(game) } else { place::supports(game) }
+        (kind_for(game).supports)(game)
     }
 
     /// Answers `query` about `position`.
@@ -170,7 +170,7 @@ impl Solver {
         position: &Position,
         control: &Control,
     ) -> Result<Verdict, SolveError> {
-        let engine = self.engine_for(position.game())?;
+        let engine = self.engine_for(position)?;
         let mut verdict = match Outcome::of_ended(position) {
             Some(outcome) => Verdict { outcome, best: None },
             None => engine.solve(position, control)?,
@@ -181,9 +181,15 @@ impl Solver {
         Ok(verdict)
     }
 
-    fn engine_for(&mut self, game: &Game) -> Result<&mut dyn Engine, SolveError> {
-        // Engines tell the players apart by turn, not by marker.
-        let game = game.clone().with_first(Player::X);
+    fn engine_for(&mut self, position: &Position) -> Result<&mut dyn Engine, SolveError> {
+        // One engine serves whoever moved first: to it, X moves on even plies. Only a set-up can
+        // put Maker on the odd ones.
+        let game = position.game();
+        let is_first_on_even =
+            (position.to_move() == game.first()) == position.ply().is_multiple_of(2);
+        let first =
+            if is_first_on_even || !game.is_maker_breaker() { Player::X } else { Player::O };
+        let game = game.clone().with_first(first);
         let kept = self.engine.take().filter(|(current, _)| *current == game);
         let entry = match kept {
             Some(entry) => entry,
@@ -193,16 +199,19 @@ impl Solver {
                     if self.crew_size() > 0 { self.resources.memory / CREW_SHARE } else { 0 };
                 let resources =
                     Resources { memory: self.resources.memory - crew, ..self.resources };
-                let mut engine = match game.has_gravity() {
-                    true => drop::engine(&game, resources)?,
-                    false => place::engine(&game, resources)?,
-                };
+                let mut engine = (kind_for(&game).make)(&game, resources)?;
                 engine.use_book(self.book.clone().filter(|book| *book.game() == game));
                 (game, engine)
             }
         };
         Ok(self.engine.insert(entry).1.as_mut())
     }
+}
+
+/// The first engine that is sound for `game`.
+pub(super) fn kind_for(game: &Game) -> &'static EngineKind {
+    let mut kinds = [&drop::ENGINE, &place::ENGINE].into_iter();
+    kinds.find(|kind| (kind.is_sound_for)(game)).expect("every game has an engine")
 }
 
 fn after(position: &Position, cell: Cell) -> Position {

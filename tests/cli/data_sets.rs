@@ -2,28 +2,12 @@
 //!
 //! `data/solve.jsonl` was computed by a plain minimax that shares no code with the project.
 
-use std::{collections::BTreeMap, env, fs, path::Path};
+use std::{collections::BTreeMap, fs};
 
 use serde_json::{Value, json};
 
 use super::{command, finish, run};
-
-fn is_full_run() -> bool {
-    env::var_os("INAROW_FULL_SETS").is_some()
-}
-
-/// A public set's text. A full run needs it; any other says that it is absent.
-fn public(name: &str) -> Option<String> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/public").join(name);
-    let text = fs::read_to_string(&path).ok();
-    if text.is_none() {
-        assert!(!is_full_run(), "{} is absent", path.display());
-        // Written past the test harness, which hides `eprintln!`.
-        let note = format!("skipped: {} is absent\n", path.display());
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    }
-    text
-}
+use crate::public::{is_full_run, public};
 
 /// Solves every case with `flags`, and gives each with its answer.
 fn solve_cases(flags: &str) -> Vec<(Value, Value)> {

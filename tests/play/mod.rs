@@ -4,6 +4,6 @@ mod analysis;
 #[cfg(feature = "cli")]
 mod commands;
 mod opponents;
-mod support;
+pub mod support;
 #[cfg(all(unix, feature = "cli"))]
 mod terminal;

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use inarow::{Cell, Kind, Outcome, Player, Position, Solver, notation::Setup, search::Length};
+use inarow::{
+    Cell, Kind, Outcome, Player, Position, Solver, notation::Setup, rules::Status, search::Length,
+};
 
 pub fn position(kind: Kind, text: &str) -> Position {
     Setup::new(kind).position(text).unwrap()
@@ -41,14 +43,20 @@ pub fn play_out(
     position.winner()
 }
 
-/// Plain minimax, for games in which both players' lines count.
+/// Plain minimax.
 #[derive(Default)]
 pub struct Minimax(HashMap<Position, Outcome>);
 
 impl Minimax {
     pub fn outcome(&mut self, position: &Position) -> Outcome {
         if position.is_over() {
-            return position.winner().map_or(Outcome::Draw, |_| Outcome::Loss(Length::Exact(0)));
+            let is_full = position.status() == Status::Full;
+            let length = if is_full { Length::Unmeasured } else { Length::Exact(0) };
+            return match position.winner() {
+                None => Outcome::Draw,
+                Some(winner) if winner == position.to_move() => Outcome::Win(length),
+                Some(_) => Outcome::Loss(length),
+            };
         }
         if let Some(&known) = self.0.get(position) {
             return known;

@@ -75,6 +75,34 @@ fn each_forgery_is_refused_for_its_own_reason() {
 
 #[test]
 fn a_later_version_is_named() {
-    let error = check(r#"{"format":"inarow-proof","version":2,"anything":"else"}"#).unwrap_err();
-    assert!(matches!(error, VerifyError::Version { found: 2 }));
+    let error = check(r#"{"format":"inarow-proof","version":3,"anything":"else"}"#).unwrap_err();
+    assert!(matches!(error, VerifyError::Version { found: 3 }));
+}
+
+#[test]
+fn an_unknown_field_is_refused_wherever_it_stands() {
+    let text = custom(LINES, false, "...", "win", FORK);
+    let places: Vec<usize> = text.match_indices('{').map(|(at, _)| at + 1).collect();
+    assert_eq!(places.len(), 12);
+    for at in places {
+        let forged = format!(r#"{}"exact":true,{}"#, &text[..at], &text[at..]);
+        assert!(check(&forged).is_err(), "{forged}");
+    }
+}
+
+#[test]
+fn a_claim_under_another_rule_is_not_checked_as_freestyle() {
+    let claim = |version, rule| {
+        let game = format!(
+            r#"{{"kind":"gomoku","width":6,"height":1,"k":5,"first":"X","maker_breaker":false,"rule":"{rule}"}}"#
+        );
+        check(&format!(
+            r#"{{"format":"inarow-proof","version":{version},"game":{game},"position":"XXXX.X","to_move":"X","value":"win"}}
+            {{"step":{{"board":"PPPP0P","rule":{{"move":[4,{{}}]}}}}}}
+            {{"root":{{"step":0}}}}"#
+        ))
+    };
+    assert_eq!(claim(2, "freestyle").unwrap().steps, 1);
+    assert!(claim(1, "freestyle").unwrap_err().to_string().contains("a later version"));
+    assert!(claim(2, "standard").unwrap_err().to_string().contains("sound"));
 }

@@ -1,4 +1,6 @@
 //! Tests of the rules.
 
 mod counts;
+pub mod gomoku;
 mod legality;
+mod set_ups;

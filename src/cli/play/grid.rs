@@ -24,7 +24,7 @@ pub struct Marks {
 
 /// How many cells go across: a one-row game is wrapped to fit `columns`.
 pub fn cells_across(game: &Game, columns: usize) -> usize {
-    match game.kind().is_grid() {
+    match game.is_grid() {
         true => game.width(),
         false => game.width().min(columns.saturating_sub(MARGIN + 1) / PITCH).max(1),
     }
@@ -36,8 +36,8 @@ pub fn draw(position: &Position, marks: &Marks, columns: usize, rows: usize) -> 
     let across = cells_across(game, columns);
     let down = game.cells().div_ceil(across);
     let shown = window(across, columns.saturating_sub(MARGIN + 1) / PITCH, marks.focus % across);
-    let ruled = game.kind().is_grid() && !game.has_gravity() && 2 * down + 2 <= rows;
-    let framed = ruled || !game.kind().is_grid() || (game.has_gravity() && down + 2 <= rows);
+    let ruled = game.is_grid() && !game.has_gravity() && 2 * down + 2 <= rows;
+    let framed = ruled || !game.is_grid() || (game.has_gravity() && down + 2 <= rows);
     let rule = |[left, middle, right]: [&str; 3], count: usize| {
         format!(
             "{:MARGIN$}{}",
@@ -57,7 +57,7 @@ pub fn draw(position: &Position, marks: &Marks, columns: usize, rows: usize) -> 
     };
 
     let mut lines = Vec::new();
-    if !game.kind().is_grid() {
+    if !game.is_grid() {
         for row in window(down, rows / 4, marks.focus / across) {
             let cells = row * across..game.cells().min((row + 1) * across);
             lines.extend([rule(["┌", "┬", "┐"], cells.len()), row_of("", cells.clone())]);
@@ -86,7 +86,7 @@ fn window(count: usize, room: usize, focus: usize) -> Range<usize> {
 
 /// The name of a cell's column.
 fn label(game: &Game, cell: Cell) -> String {
-    match game.kind().is_grid() && !game.has_gravity() {
+    match game.is_grid() && !game.has_gravity() {
         true => cell_name(game, cell).replace(|c: char| c.is_ascii_digit(), ""),
         false => move_name(game, cell),
     }

@@ -155,8 +155,7 @@ impl Screen {
         let column = (self.cursor % across).saturating_add_signed(right);
         let moved = self.cursor.checked_add_signed(right + down * across as isize);
         // A wrapped row goes on in the next line; a grid ends at its edge.
-        let at_edge =
-            game.kind().is_grid() && right != 0 && moved.map(|c| c % across) != Some(column);
+        let at_edge = game.is_grid() && right != 0 && moved.map(|c| c % across) != Some(column);
         self.cursor = moved.filter(|&cell| cell < game.cells() && !at_edge).unwrap_or(self.cursor);
     }
 
@@ -220,7 +219,7 @@ impl Screen {
     /// On a row, where threats are hard to see, a sentence for each player who has some.
     fn threats(&self) -> Vec<String> {
         let position = self.session.position();
-        if position.game().kind().is_grid() {
+        if position.game().is_grid() {
             return Vec::new();
         }
         let threats = play::threats(position);

@@ -73,7 +73,7 @@ impl PositionView {
                 k: game.k(),
                 first: game.first(),
                 maker_breaker: game.is_maker_breaker(),
-                grid: game.kind().is_grid(),
+                grid: game.is_grid(),
                 gravity: game.has_gravity(),
             },
             start: diagram(start.board()),

@@ -39,7 +39,7 @@ impl Walk {
             return Ok(self.is_settled(position));
         }
         if position.to_move() == self.prover {
-            if position.moves().any(|cell| position.completes_line(self.prover, cell)) {
+            if position.moves().any(|cell| position.board().completes_line(self.prover, cell)) {
                 return Ok(true);
             }
             let cell = choose(self, position)?;

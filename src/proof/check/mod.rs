@@ -13,10 +13,10 @@ use thiserror::Error;
 
 use super::{
     Theorem,
-    format::{self, FORMAT, Goal, Header, MOST_STEPS, Record, Rules, VERSION},
+    format::{self, FORMAT, Goal, Header, MOST_STEPS, Record, VERSION},
 };
 use crate::{
-    rules::{Board, Game, Kind, Player, Position},
+    rules::{Board, Cell, Game, Player, Position, Status},
     search::Value,
 };
 
@@ -49,7 +49,7 @@ pub fn verify(proof: impl Read) -> Result<Theorem, VerifyError> {
     let mut file = File { text: BufReader::new(MultiGzDecoder::new(proof)), line: 0, steps: 0 };
     let header = file.header()?;
     let (value, position) = (header.value, file.at_line(position_of(header))?);
-    let is_possible = value != Value::Draw || !position.game().is_maker_breaker();
+    let is_possible = value != Value::Draw || position.game().winner_of_full_board().is_none();
     file.at_line(require(is_possible, "a Maker-Breaker game has no draw"))?;
     if position.is_over() {
         let for_mover =
@@ -71,15 +71,9 @@ pub fn verify(proof: impl Read) -> Result<Theorem, VerifyError> {
 }
 
 fn position_of(header: Header) -> Checked<Position> {
-    let Rules { kind, width, height, k, first, maker_breaker, lines } = header.game;
-    let game = match kind {
-        Kind::TicTacToe => Game::tictactoe(width, height, k),
-        Kind::Gomoku => Game::gomoku(width, height, k),
-        Kind::Connect4 => Game::connect4(width, height, k),
-        Kind::Skip => Game::skip(width, k),
-        Kind::Custom => Game::custom(width, lines),
-    };
-    let game = game.map_err(|error| error.to_string())?;
+    require(header.least_version() <= header.version, "the claim needs a later version")?;
+    let game = header.game;
+    require(is_sound_for(&game), &format!("no kind of step is sound for {game}"))?;
     let most_cells = if game.has_gravity() { gravity::MOST_CELLS } else { MOST_CELLS };
     let is_small = game.cells() <= most_cells && game.lines().nth(MOST_LINES).is_none();
     require(is_small, &format!("{game} is past {most_cells} cells or {MOST_LINES} lines"))?;
@@ -91,8 +85,27 @@ fn position_of(header: Header) -> Checked<Position> {
     };
     let cells =
         header.position.chars().filter(|&c| c != '/').map(marker).collect::<Checked<_>>()?;
-    let game = game.with_first(first).with_maker_breaker(maker_breaker);
-    Board::new(game, cells).and_then(Position::try_from).map_err(|error| error.to_string())
+    let board = Board::new(game, cells).map_err(|error| error.to_string())?;
+    let position = match header.to_move {
+        Some(player) => Position::set_up(board, player),
+        None => Position::try_from(board),
+    };
+    let position = position.map_err(|error| error.to_string())?;
+    // The rules find lines with a vector kernel, on which no proof should rest.
+    let agrees =
+        |player| has_line(position.board(), player) == (position.status() == Status::Line(player));
+    require(Player::BOTH.into_iter().all(agrees), "two tests for a line disagree")?;
+    Ok(position)
+}
+
+/// Every kind of step assumes that a marker never hurts its owner.
+pub(super) fn is_sound_for(game: &Game) -> bool {
+    game.is_monotone()
+}
+
+fn has_line(board: &Board, player: Player) -> bool {
+    let is_held = |line: Vec<Cell>| line.iter().all(|&cell| board.cells()[cell] == Some(player));
+    board.game().lines_count_for(player) && board.game().lines().any(is_held)
 }
 
 struct File<R> {
@@ -129,7 +142,7 @@ impl<R: BufRead> File<R> {
         }
         let line = self.next_line()?;
         match self.parse::<Label>(&line).ok().filter(|label| label.format == FORMAT) {
-            Some(Label { version: VERSION, .. }) => self.parse(&line),
+            Some(Label { version: 1..=VERSION, .. }) => self.parse(&line),
             Some(Label { version, .. }) => Err(VerifyError::Version { found: version }),
             None => self.at_line(Err("it is not the header of an inarow proof".into())),
         }

@@ -22,7 +22,7 @@ pub(super) fn prove(job: Job, solver: &mut Solver, out: &mut Output) -> Result<V
         let (mut columns, mut remembered) = (Vec::new(), 0);
         let mut choose = |walk: &Walk, position: &Position| -> Result<Cell, ProveError> {
             let settles = |&cell: &Cell| position.after(cell).is_ok_and(|p| walk.is_settled(&p));
-            let blocks = |&cell: &Cell| position.completes_line(prover.other(), cell);
+            let blocks = |&cell: &Cell| position.board().completes_line(prover.other(), cell);
             let settling = position.moves().find(settles);
             let cell = match settling.or_else(|| position.moves().find(blocks)) {
                 Some(cell) => cell,

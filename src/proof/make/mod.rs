@@ -10,11 +10,11 @@ use serde::Serialize;
 use thiserror::Error;
 
 use super::{
-    Theorem,
+    Theorem, check,
     format::{Header, MOST_STEPS},
 };
 use crate::{
-    rules::Position,
+    rules::{Position, Rule},
     search::{Outcome, Query, SolveError, Solver, Value, control::Control},
 };
 
@@ -25,6 +25,8 @@ use crate::{
 pub enum ProveError {
     #[error(transparent)]
     Solve(#[from] SolveError),
+    #[error("proofs are for the rule freestyle only, not for {0}")]
+    Rule(Rule),
     #[error("the search was stopped before the proof was complete")]
     Stopped,
     #[error("the proof would pass the limit of {limit} steps")]
@@ -73,6 +75,9 @@ impl Prover {
         proof: impl Write,
     ) -> Result<Theorem, ProveError> {
         Solver::supports(position.game())?;
+        if !check::is_sound_for(position.game()) {
+            return Err(ProveError::Rule(position.game().rule()));
+        }
         let mut text = BufWriter::new(GzEncoder::new(proof, Compression::new(4)));
         let mut out = Output { text: &mut text, steps: 0, max_steps: self.max_steps };
         // The fastest wins make the smallest Connect Four strategies.

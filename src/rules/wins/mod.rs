@@ -21,7 +21,7 @@ mod vector;
 pub(crate) use players::first_of_any_player;
 
 use self::{markers::Markers, stream::Stream};
-use super::{Board, Cell, Kind, Player};
+use super::{Board, Cell, Player, game::Geometry};
 
 /// A line of evenly spaced cells. The derived order is the one in which lines are reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,15 +58,22 @@ impl Board {
     /// Lines are found on demand, in memory linear in the board. A long search uses the threads of
     /// the current [rayon] pool.
     pub fn wins(&self, player: Player) -> impl Iterator<Item = Vec<Cell>> + '_ {
+        self.held_lines(player).filter(move |line| self.would_win(player, line))
+    }
+
+    /// The lines whose cells are all `player`'s, whatever the rule says of their ends.
+    pub(super) fn held_lines(&self, player: Player) -> impl Iterator<Item = Vec<Cell>> + '_ {
         let game = self.game();
         let held = move |cell: Cell| self.cells[cell] == Some(player);
         let (mut listed, mut looped, mut streamed) = (None, None, None);
-        match game.kind() {
+        match &game.geometry {
             _ if !game.lines_count_for(player) => {}
-            Kind::Custom => listed = game.listed.as_deref(),
+            Geometry::Listed(lines) => listed = Some(&lines[..]),
             _ if small::suits(game) => looped = Some(small::lines(game, held)),
-            Kind::Skip => streamed = Markers::in_row(&self.cells, Some(player), game.k()),
-            _ => streamed = Markers::in_grid(&self.cells, Some(player), game.width(), game.k()),
+            Geometry::Row => streamed = Markers::in_row(&self.cells, Some(player), game.k()),
+            Geometry::Grid => {
+                streamed = Markers::in_grid(&self.cells, Some(player), game.width(), game.k())
+            }
         }
         let listed = listed.into_iter().flatten().filter(move |line| line.iter().all(|&c| held(c)));
         let regular =

@@ -35,25 +35,31 @@ use self::{
 };
 use super::{
     SolveError,
-    engine::{Engine, Resources},
+    engine::{EngineKind, Made, Resources},
 };
 use crate::rules::Game;
 
 /// With a spare bit for each column, any board of this many cells fits in 256 bits.
 const MAX_CELLS: usize = 128;
 
+pub(super) static ENGINE: EngineKind = EngineKind {
+    is_sound_for: |game| game.has_gravity() && game.is_monotone(),
+    supports,
+    make: engine,
+    // Most nodes stay out of the table, so a crowded one costs less than starting again.
+    nodes_alone: |memory| (2 * memory).min(1 << 23).max(memory / 4),
+};
+
 /// Refuses a game past this engine's limit.
-pub(super) fn supports(game: &Game) -> Result<(), SolveError> {
+fn supports(game: &Game) -> Result<(), SolveError> {
     if game.cells() > MAX_CELLS {
         return Err(SolveError::TooLarge { game: game.clone(), limit: MAX_CELLS, unit: "cells" });
     }
     Ok(())
 }
 
-type Made = Result<Box<dyn Engine>, SolveError>;
-
 /// The fastest engine for a supported game on this processor.
-pub(super) fn engine(game: &Game, resources: Resources) -> Made {
+fn engine(game: &Game, resources: Resources) -> Made {
     match (game.width() * (game.height() + 1), is_ordinary_four(game)) {
         _ if Standard::is(game) && cfg!(target_endian = "little") => {
             one_word(Standard, Learned, resources)

@@ -42,8 +42,6 @@ pub fn outcome(position: &Position, low: Score, high: Score) -> Outcome {
         (Ordering::Greater, _) => Outcome::Win(length(low, 1)),
         (_, Ordering::Less) => Outcome::Loss(length(high, 0)),
         _ if low != high => Outcome::Unknown,
-        _ if !game.is_maker_breaker() => Outcome::Draw,
-        _ if position.to_move() == game.first() => Outcome::Loss(Length::Unmeasured),
-        _ => Outcome::Win(Length::Unmeasured),
+        _ => Outcome::without_line(position),
     }
 }

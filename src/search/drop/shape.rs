@@ -14,7 +14,7 @@
 //! ```
 
 use super::bits::{Bits, Lanes};
-use crate::rules::{Cell, Game};
+use crate::rules::{Cell, Game, Player};
 
 /// A board's size and rules. Whatever an implementation returns as a constant is folded into the
 /// search that is compiled for it.
@@ -127,20 +127,29 @@ pub struct AnySize<B, const FOUR: bool> {
     width: u32,
     height: u32,
     k: u32,
-    maker_breaker: bool,
+    /// Whether lines count for the player who moves on even plies, and on odd ones.
+    counts: [bool; 2],
     bottom: B,
     upper: B,
 }
 
 impl<B: Bits, const FOUR: bool> AnySize<B, FOUR> {
-    /// The shape of a game whose columns, with their spare bits, fit in `B`.
+    /// The shape of a game whose columns, with their spare bits, fit in `B`. X stands for
+    /// the player who moves on even plies.
     pub fn of(game: &Game) -> Self {
         let (width, height) = (game.width() as u32, game.height() as u32);
         let bottom = (0..width).fold(B::ZERO, |bits, x| bits | B::ONE.up(x * (height + 1)));
         let upper = (0..height).rev().step_by(2).fold(B::ZERO, |bits, y| bits | bottom.up(y));
         // Any k past the longer side gives the same game, which has no lines.
         let k = game.k().min(game.width().max(game.height()) + 1) as u32;
-        AnySize { width, height, k, maker_breaker: game.is_maker_breaker(), bottom, upper }
+        AnySize {
+            width,
+            height,
+            k,
+            counts: Player::BOTH.map(|p| game.lines_count_for(p)),
+            bottom,
+            upper,
+        }
     }
 }
 
@@ -163,6 +172,6 @@ impl<B: Bits, const FOUR: bool> Shape for AnySize<B, FOUR> {
         self.upper
     }
     fn lines_count(&self, ply: u32) -> bool {
-        FOUR || !self.maker_breaker || ply.is_multiple_of(2)
+        FOUR || self.counts[ply as usize % 2]
     }
 }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     rules::{Player, Position},
-    search::{Query, control::Control, minimax::Minimax},
+    search::{Query, control::Control, engine::Engine, minimax::Minimax},
 };
 
 const SMALL: Resources = Resources { threads: 1, memory: 1 << 20 };
@@ -25,8 +25,9 @@ fn position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
     loop {
         let mut position = Position::start(game.clone());
         while position.ply() + empty < game.cells() {
-            let quiet =
-                position.moves().filter(|&cell| !position.completes_line(position.to_move(), cell));
+            let quiet = position
+                .moves()
+                .filter(|&cell| !position.board().completes_line(position.to_move(), cell));
             let Some(cell) = rng.choice(quiet.collect::<Vec<_>>()) else { break };
             position.play(cell).unwrap();
         }
@@ -39,7 +40,7 @@ fn position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
 /// Like [`position`], but neither player can win at once.
 fn quiet_position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
     let threatened = |p: &Position| {
-        p.moves().any(|cell| Player::BOTH.iter().any(|&who| p.completes_line(who, cell)))
+        p.moves().any(|cell| Player::BOTH.iter().any(|&who| p.board().completes_line(who, cell)))
     };
     std::iter::repeat_with(|| position(rng, game, empty)).find(|p| !threatened(p)).unwrap()
 }

@@ -5,12 +5,15 @@
 //! | words | hold |
 //! | --- | --- |
 //! | 2 | the bytes `inarow-placement` |
-//! | 3 | the version, 1; W, the words in a set of cells; the number of lines |
-//! | W each | the lines |
+//! | 2 | the version, 2; the bytes in the game's identity |
+//! | as needed | that identity, as JSON padded with spaces |
 //! | 1 + 5 W each | an [`Entry`] |
 //! | 2 | all ones; the CRC-32 of all before it |
 //!
-//! Entries are facts about the game, so they serve any position of it.
+//! W is the number of words in a set of cells. Version 1 names its game, which is freestyle, by W,
+//! the number of lines and W words for each line.
+//!
+//! Entries are facts about the lines, so they serve any position of a positional game with them.
 
 use std::{
     fs::File,
@@ -22,10 +25,13 @@ use std::{
 use flate2::{CrcReader, CrcWriter};
 
 use super::{entry::Entry, lines::Lines, table::Table};
-use crate::search::{SolveError, draft};
+use crate::{
+    rules::Game,
+    search::{SolveError, draft},
+};
 
 const MAGIC: &[u8; 16] = b"inarow-placement";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const END: u64 = u64::MAX;
 /// Answers of fewer than about 64 nodes are not worth their space.
 pub(super) const LEAST_COST: u8 = 7;
@@ -85,6 +91,7 @@ fn invalid(why: &str) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, why)
 }
 
+/// The game as version 1 names it.
 fn game_words<const W: usize>(lines: &Lines<W>) -> impl Iterator<Item = u64> {
     [W as u64, lines.cells.len() as u64]
         .into_iter()
@@ -95,8 +102,11 @@ fn write<const W: usize>(path: &Path, lines: &Lines<W>, table: &Table<W>) -> io:
     draft::replace(path, |file| {
         let mut out = CrcWriter::new(BufWriter::new(file));
         out.write_all(MAGIC)?;
+        let mut identity = serde_json::to_vec(&lines.game)?;
+        identity.resize(identity.len().next_multiple_of(8), b' ');
+        out.write_all([VERSION, identity.len() as u64].map(u64::to_le_bytes).as_flattened())?;
+        out.write_all(&identity)?;
         let mut put = |word: u64| out.write_all(&word.to_le_bytes());
-        [VERSION].into_iter().chain(game_words(lines)).try_for_each(&mut put)?;
         table.each(LEAST_COST, |words| words.iter().copied().try_for_each(&mut put))?;
         put(END)?;
         out.write_all(&u64::from(out.crc().sum()).to_le_bytes())?;
@@ -112,9 +122,24 @@ fn read<const W: usize>(
     let require = |holds: bool, why| if holds { Ok(()) } else { Err(invalid(why)) };
     let file = &mut CrcReader::new(BufReader::new(File::open(path)?));
     require(bytes(file)? == *MAGIC, "it is not a checkpoint of a game with free placement")?;
-    require(word(file)? == VERSION, "it has a version that this release does not read")?;
-    for expected in game_words(lines) {
-        require(word(file)? == expected, "it belongs to another game")?;
+    match word(file)? {
+        1 => {
+            for expected in game_words(lines) {
+                require(word(file)? == expected, "it belongs to another game")?;
+            }
+        }
+        VERSION => {
+            let length = word(file)?;
+            let saved: Game = serde_json::from_reader(file.take(length))
+                .map_err(|error| invalid(&format!("it names no game of this release: {error}")))?;
+            let is_same = saved.is_positional()
+                && saved.cells() == lines.board
+                && saved.lines().eq(lines.game.lines());
+            if !is_same {
+                return Err(invalid(&format!("it belongs to another game: {saved}")));
+            }
+        }
+        _ => return Err(invalid("it has a version that this release does not read")),
     }
     let mut words = vec![0; Entry::<W>::WORDS];
     while let Some(details) = Some(word(file)?).filter(|&details| details != END) {

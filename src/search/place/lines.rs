@@ -1,6 +1,6 @@
 //! A game as a list of winning sets, indexed for the search.
 
-use std::{collections::HashSet, iter};
+use std::iter;
 
 use super::cells::Cells;
 use crate::rules::{Cell, Game};
@@ -25,8 +25,10 @@ pub(crate) fn bits(mut block: Block) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The winning lines of a game. Nothing else in the search knows which game it is.
+/// The winning lines of a positional game, which are all that the search knows of it.
 pub(crate) struct Lines<const W: usize> {
+    /// For naming the game in a checkpoint.
+    pub game: Game,
     /// The cells of each line.
     pub cells: Vec<Cells<W>>,
     /// How many cells the board has.
@@ -53,12 +55,19 @@ impl<const W: usize> Lines<W> {
                 through[cell * blocks + index / BLOCK] |= 1 << (index % BLOCK);
             }
         }
-        let known: HashSet<&Cells<W>> = cells.iter().collect();
-        let mut symmetries = reflections_and_turns(game.width(), game.height());
-        symmetries.retain(|map| cells.iter().all(|&line| known.contains(&image(line, map))));
+        let symmetries = game.symmetries();
         let potential: f32 = cells.iter().map(|line| 0.5f32.powi(line.len() as i32)).sum();
         let is_dense = potential > DENSE * game.cells() as f32;
-        Lines { cells, board: game.cells(), is_dense, longest, blocks, symmetries, through }
+        Lines {
+            game: game.clone(),
+            cells,
+            board: game.cells(),
+            is_dense,
+            longest,
+            blocks,
+            symmetries,
+            through,
+        }
     }
 
     /// The memory that the lines take.
@@ -76,25 +85,4 @@ impl<const W: usize> Lines<W> {
     pub fn through(&self, cell: Cell) -> &[Block] {
         &self.through[cell * self.blocks..][..self.blocks]
     }
-}
-
-fn image<const W: usize>(cells: Cells<W>, map: &[Cell]) -> Cells<W> {
-    cells.iter().map(|cell| map[cell]).collect()
-}
-
-/// The symmetries of a rectangle, other than the identity.
-fn reflections_and_turns(width: usize, height: usize) -> Vec<Vec<Cell>> {
-    let map = |kind: usize| {
-        let moved = |cell: Cell| {
-            let (column, row) = (cell % width, cell / width);
-            let column = if kind & 1 == 0 { column } else { width - 1 - column };
-            let row = if kind & 2 == 0 { row } else { height - 1 - row };
-            if kind & 4 == 0 { row * width + column } else { column * width + row }
-        };
-        (0..width * height).map(moved).collect::<Vec<_>>()
-    };
-    let mut maps: Vec<_> = (0..if width == height { 8 } else { 4 }).map(map).collect();
-    maps.sort_unstable();
-    maps.dedup();
-    maps.split_off(1)
 }

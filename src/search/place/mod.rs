@@ -40,7 +40,7 @@ use oracle::Oracle;
 
 use super::{
     SolveError,
-    engine::{Engine, Resources},
+    engine::{EngineKind, Made, Resources},
 };
 use crate::rules::Game;
 
@@ -48,8 +48,16 @@ const MOST_CELLS: usize = 512;
 /// Enough for every game but a custom one: Skip Counter on 512 cells with k = 2 has 130,816.
 const MOST_LINES: usize = 1 << 17;
 
+pub(super) static ENGINE: EngineKind = EngineKind {
+    is_sound_for: Game::is_positional,
+    supports,
+    make: engine,
+    // Up to about as many nodes as its table has entries, a thread loses nothing by being alone.
+    nodes_alone: |memory| memory / 4,
+};
+
 /// Refuses a game past this engine's limits.
-pub(super) fn supports(game: &Game) -> Result<(), SolveError> {
+fn supports(game: &Game) -> Result<(), SolveError> {
     let too_large = |limit, unit| Err(SolveError::TooLarge { game: game.clone(), limit, unit });
     if game.cells() > MOST_CELLS {
         too_large(MOST_CELLS, "cells")
@@ -61,7 +69,7 @@ pub(super) fn supports(game: &Game) -> Result<(), SolveError> {
 }
 
 /// The engine for a supported game.
-pub(super) fn engine(game: &Game, resources: Resources) -> Result<Box<dyn Engine>, SolveError> {
+fn engine(game: &Game, resources: Resources) -> Made {
     Ok(match game.cells() {
         ..=64 => Box::new(Oracle::<1>::new(game, resources)?),
         65..=256 => Box::new(Oracle::<4>::new(game, resources)?),

@@ -31,9 +31,9 @@ impl<const W: usize> Oracle<W> {
     fn verdict(&self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
         let (game, mover) = (position.game(), position.to_move());
         // The second player cannot win an empty board: the first could steal the strategy.
-        let may_win = |&player: &Player| {
-            game.lines_count_for(player) && (player == mover || position.ply() > 0)
-        };
+        let can_steal = position.ply() == 0 && game.lines_count_for(mover);
+        let may_win =
+            |&player: &Player| game.lines_count_for(player) && (player == mover || !can_steal);
         let attackers = [mover, mover.other()].into_iter().filter(may_win);
         let ask = |attacker| State::new(&self.lines, position, attacker);
         let mut inquiries: Vec<_> =
@@ -54,7 +54,7 @@ impl<const W: usize> Oracle<W> {
                 None => index += 1,
             }
             if inquiries.is_empty() {
-                break (without_line(position), defence);
+                break (Outcome::without_line(position), defence);
             }
             index %= inquiries.len();
         };
@@ -109,15 +109,5 @@ impl<const W: usize> Oracle<W> {
             let shares = state.needs.iter().map(|n| potential::share(n, self.lines.through(cell)));
             shares.sum::<u64>()
         })
-    }
-}
-
-/// The mover's outcome if nobody completes a line.
-fn without_line(position: &Position) -> Outcome {
-    let game = position.game();
-    match (game.is_maker_breaker(), position.to_move() == game.first()) {
-        (false, _) => Outcome::Draw,
-        (true, true) => Outcome::Loss(Length::Unmeasured),
-        (true, false) => Outcome::Win(Length::Unmeasured),
     }
 }

@@ -4,6 +4,7 @@ use std::{
     borrow::Cow,
     fs::File,
     io::{Read, Write},
+    ops::Range,
     path::Path,
 };
 
@@ -16,9 +17,9 @@ use crate::{
 };
 
 const MAGIC: &[u8; 11] = b"inarow book";
-pub const VERSION: u8 = 1;
-/// The magic, the version, the width, height and rules, the deepest ply, k and the record count.
-const HEADER: usize = MAGIC.len() + 5 + 8 + 8;
+pub const VERSION: u8 = 2;
+/// No header of any version is longer.
+const LONGEST_HEADER: u64 = 512;
 const CHECKSUM: usize = 4;
 
 static BUILT_IN: &[u8] = include_bytes!("../../../../assets/connect4-7x6.book");
@@ -48,12 +49,22 @@ fn unsealed(bytes: &[u8]) -> Result<&[u8], BookError> {
 
 const CUT_SHORT: BookError = BookError::Damaged("it is cut short");
 
+fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], BookError> {
+    let (&taken, rest) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
+    *bytes = rest;
+    Ok(taken)
+}
+
+fn take_number(bytes: &mut &[u8]) -> Result<usize, BookError> {
+    Ok(usize::try_from(u64::from_le_bytes(take(bytes)?)).unwrap_or(usize::MAX))
+}
+
 impl Book {
     /// The book for the ordinary 7x6 game that ships in the library. A test checks its checksum,
     /// so that starting up reads none of its records.
     pub(crate) fn built_in() -> Book {
-        let (book, end) = Book::from_header(BUILT_IN).expect("the built-in book is whole");
-        Book { records: Cow::Borrowed(&BUILT_IN[HEADER..end]), ..book }
+        let (book, records) = Book::from_header(BUILT_IN).expect("the built-in book is whole");
+        Book { records: Cow::Borrowed(&BUILT_IN[records]), ..book }
     }
 
     /// Reads a book's file, and refuses it if it is damaged.
@@ -76,18 +87,11 @@ impl Book {
 
     /// The content of the book's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let game = &self.game;
+        let identity = serde_json::to_vec(&self.game).expect("a game is plain data");
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([
-            VERSION,
-            game.width() as u8,
-            game.height() as u8,
-            game.is_maker_breaker().into(),
-            self.deepest as u8,
-        ]);
-        bytes.extend(
-            [game.k(), self.len()].into_iter().flat_map(|number| (number as u64).to_le_bytes()),
-        );
+        bytes.extend([VERSION, self.deepest as u8, identity.len() as u8]);
+        bytes.extend(identity);
+        bytes.extend((self.len() as u64).to_le_bytes());
         let mut entries: Vec<_> = self.entries().collect();
         entries.sort_by_key(|&(key, _)| key);
         bytes.extend(entries.into_iter().flat_map(|(key, entry)| self.record(key, entry)));
@@ -107,30 +111,38 @@ impl Book {
         sealed(self.record(key, entry))
     }
 
-    /// An empty book of the game that `bytes` name, and the offset at which its sorted records end.
-    fn from_header(bytes: &[u8]) -> Result<(Book, usize), BookError> {
-        let (&version, rest) =
-            bytes.strip_prefix(MAGIC).ok_or(BookError::NotABook)?.split_first().ok_or(CUT_SHORT)?;
-        if version != VERSION {
-            return Err(BookError::Version(version));
-        }
-        let (&[width, height, rules, deepest], rest) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
-        let &[k, count, ..] = rest.as_chunks().0 else { return Err(CUT_SHORT) };
-        let [k, count] = [k, count]
-            .map(|number| usize::try_from(u64::from_le_bytes(number)).unwrap_or(usize::MAX));
-        let game = Game::connect4(width.into(), height.into(), k).ok().filter(|_| rules <= 1);
-        let book = game.and_then(|game| Book::new(&game.with_maker_breaker(rules == 1)).ok());
+    /// An empty book of the game that `bytes` name, and where in them its sorted records lie.
+    fn from_header(bytes: &[u8]) -> Result<(Book, Range<usize>), BookError> {
+        let rest = &mut bytes.strip_prefix(MAGIC).ok_or(BookError::NotABook)?;
+        let (game, deepest) = match take(rest)? {
+            [1] => {
+                let ([width, height, rules, deepest], k) = (take(rest)?, take_number(rest)?);
+                let game = Game::connect4(width.into(), height.into(), k).ok();
+                (
+                    game.filter(|_| rules <= 1).map(|game| game.with_maker_breaker(rules == 1)),
+                    deepest,
+                )
+            }
+            [VERSION] => {
+                let [deepest, length] = take(rest)?;
+                let identity = rest.split_off(..usize::from(length)).ok_or(CUT_SHORT)?;
+                (serde_json::from_slice(identity).ok(), deepest)
+            }
+            [version] => return Err(BookError::Version(version)),
+        };
+        let book = game.and_then(|game| Book::new(&game).ok());
         let book = book.ok_or(BookError::Damaged("it names no game that can be solved"))?;
-        let end = count.saturating_mul(book.record_bytes()).saturating_add(HEADER);
-        Ok((Book { deepest: deepest.into(), ..book }, end))
+        let length = take_number(rest)?.saturating_mul(book.record_bytes());
+        let start = bytes.len() - rest.len();
+        Ok((Book { deepest: deepest.into(), ..book }, start..start.saturating_add(length)))
     }
 
     /// The book in `bytes`, and the length of an unfinished record at their end.
     pub(super) fn from_whole_records(bytes: &[u8]) -> Result<(Book, usize), BookError> {
-        let (mut book, end) = Book::from_header(bytes)?;
+        let (mut book, records) = Book::from_header(bytes)?;
         let (sorted, appended) =
-            bytes.split_at_checked(end.saturating_add(CHECKSUM)).ok_or(CUT_SHORT)?;
-        book.records = Cow::Owned(unsealed(sorted)?[HEADER..].to_vec());
+            bytes.split_at_checked(records.end.saturating_add(CHECKSUM)).ok_or(CUT_SHORT)?;
+        book.records = Cow::Owned(unsealed(sorted)?[records].to_vec());
         if !book.entries().is_sorted_by(|a, b| a.0 < b.0) {
             return Err(BookError::Damaged("its positions are out of order"));
         }
@@ -150,7 +162,7 @@ impl Book {
 /// The content of a file, unless its first bytes show that it is no book.
 pub fn read(path: &Path) -> Result<Vec<u8>, BookError> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    Read::take(&mut file, HEADER as u64).read_to_end(&mut bytes)?;
+    Read::take(&mut file, LONGEST_HEADER).read_to_end(&mut bytes)?;
     Book::from_header(&bytes)?;
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
