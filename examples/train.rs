@@ -1,22 +1,53 @@
-//! Rebuilds the network that orders the moves of 7x6 Connect Four, or of free placement:
+//! Rebuilds the learned weights, and fits the searches' numbers, by self-play:
 //!
 //! ```text
-//! cargo run --release --features train --example train -- connect4|placement ROUNDS FILE
+//! cargo run --release --features train --example train -- WHAT…
 //! ```
 
 use std::{env, error::Error, fs};
 
-use inarow::search::{train, train_placement};
+use inarow::{
+    search::{train, train_placement, tune_placement},
+    train::gomoku,
+};
+
+const USAGE: &str = "expected one of:
+  connect4 ROUNDS FILE             the move order of Connect Four
+  placement ROUNDS FILE            the move order of free placement
+  placement-numbers gomoku|dense ROUNDS
+  gomoku ROUNDS FILE FOLDER        the gomoku network; a rerun goes on from FOLDER
+  gomoku-match FILE FILE PAIRS NODES
+  gomoku-numbers PAIRS NODES       the playing engine's numbers
+  gomoku-proof-numbers ROUNDS      the exact search's numbers";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [network, rounds, path] = &env::args().skip(1).collect::<Vec<_>>()[..] else {
-        return Err("expected the network, the number of rounds, and the file to write".into());
-    };
-    let report = |round, error| eprintln!("round {round} of {rounds}: error {error:.4}");
-    let weights = match network.as_str() {
-        "connect4" => train(rounds.parse()?, report),
-        "placement" => train_placement(rounds.parse()?, report),
-        _ => return Err(format!("expected connect4 or placement, not {network:?}").into()),
-    };
-    Ok(fs::write(path, weights)?)
+    let args: Vec<String> = env::args().skip(1).collect();
+    let report = |round, error| eprintln!("round {round}: error {error:.4}");
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["connect4", rounds, file] => fs::write(file, train(rounds.parse()?, report))?,
+        ["placement", rounds, file] => fs::write(file, train_placement(rounds.parse()?, report))?,
+        ["placement-numbers", games @ ("gomoku" | "dense"), rounds] => {
+            println!("{}", tune_placement(games == "dense", rounds.parse()?));
+        }
+        ["gomoku", rounds, file, folder] => {
+            fs::write(
+                file,
+                gomoku::train(folder.as_ref(), rounds.parse()?, |line| eprintln!("{line}"))?,
+            )?;
+        }
+        ["gomoku-match", one, other, pairs, nodes] => {
+            let [score, margin] = gomoku::compare(
+                [&fs::read(one)?, &fs::read(other)?],
+                pairs.parse()?,
+                nodes.parse()?,
+            );
+            println!("{:.1}% ± {:.1} (95%)", 100.0 * score, 100.0 * margin);
+        }
+        ["gomoku-numbers", pairs, nodes] => {
+            println!("{}", gomoku::tune_engine(pairs.parse()?, nodes.parse()?))
+        }
+        ["gomoku-proof-numbers", rounds] => println!("{}", gomoku::tune_proofs(rounds.parse()?)),
+        _ => return Err(USAGE.into()),
+    }
+    Ok(())
 }

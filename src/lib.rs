@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 // Each layer uses only those above it.
+mod cpu;
 pub mod rules;
 
 pub mod notation;
@@ -12,6 +13,9 @@ pub mod report;
 
 pub mod exercises;
 pub mod play;
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub mod train;
 
 pub use rules::{Board, Cell, Game, Kind, Player, Position};
 pub use search::{Outcome, Query, Solution, Solver};

@@ -4,27 +4,30 @@ use std::{iter, time::Duration};
 
 use super::{
     Notebook, PlayError,
-    clock::Clock,
-    field::Field,
-    forcing,
-    judgement::{Judgement, is_settled},
-    lookahead::{self, Sight},
+    guess::{self, Guess},
     notebook::Note,
 };
 use crate::{
     rules::{Cell, Position},
-    search::{Monitor, Outcome, Solver},
+    search::{
+        By, Monitor, Outcome, Query, Solver,
+        control::Control,
+        engine::{Forced, Verdict},
+    },
 };
 
 const FIRST_TURN: Duration = Duration::from_millis(2);
 const LONGEST_GUESS: Duration = Duration::from_secs(1);
+/// The nodes of a short search by threats in gomoku, and of one by fours, whose nodes are cheaper.
+const THREAT_NODES: u64 = 200;
+const FOUR_NODES: u64 = 20_000;
 
 /// Rates moves and reviews games, proving as much as its time allows.
 ///
 /// It works in rounds, giving each open question a longer turn than in the round before. So the
 /// easy answers come first, and one hard position cannot take all the time.
 pub struct Analyst<'a> {
-    solver: &'a mut Solver,
+    pub(super) solver: &'a mut Solver,
     time_limit: Duration,
     monitor: Monitor,
     pub(super) notebook: Notebook,
@@ -55,23 +58,25 @@ impl<'a> Analyst<'a> {
         Analyst { notebook, ..self }
     }
 
-    pub(super) fn start_clock(&self) -> Clock {
-        Clock::start(self.time_limit, &self.monitor)
+    /// Starts the clock for one call.
+    pub(super) fn start(&self) -> Control {
+        Control::new(&Query::new().time_limit(self.time_limit).monitor(self.monitor.clone()))
     }
 
-    /// The length of a turn in each round. One round does all that can be done for a game past
-    /// the solver's limits.
+    /// The length of a turn in each round. Two rounds do all that can be done for a game past the
+    /// solver's limits.
     pub(super) fn turns(position: &Position) -> impl Iterator<Item = Duration> + use<> {
         let is_solvable = Solver::supports(position.game()).is_ok();
-        let first = if is_solvable { FIRST_TURN } else { LONGEST_GUESS / 4 };
-        iter::successors(Some(first), move |turn| turn.checked_mul(4).filter(|_| is_solvable))
+        let (first, rounds) =
+            if is_solvable { (FIRST_TURN, usize::MAX) } else { (LONGEST_GUESS / 16, 2) };
+        iter::successors(Some(first), |turn| turn.checked_mul(4)).take(rounds)
     }
 
     /// What is known of `position` without any search.
-    pub(super) fn recall(&self, position: &Position) -> Judgement {
+    pub(super) fn recall(&self, position: &Position) -> Verdict {
         match Outcome::of_ended(position) {
-            Some(outcome) => Judgement { outcome, best: None },
-            None => self.notebook.read(position).map_or(Judgement::UNKNOWN, |note| note.judgement),
+            Some(outcome) => Verdict { outcome, best: None },
+            None => self.notebook.read(position).map_or(Verdict::UNKNOWN, |note| note.verdict),
         }
     }
 
@@ -80,50 +85,70 @@ impl<'a> Analyst<'a> {
         &mut self,
         position: &Position,
         turn: Duration,
-        clock: &Clock,
-    ) -> Result<Judgement, PlayError> {
-        if position.is_over() || clock.is_out() {
+        control: &Control,
+    ) -> Result<Verdict, PlayError> {
+        if position.is_over() || control.should_stop() {
             return Ok(self.recall(position));
         }
         let mut note = self.notebook.read(position).unwrap_or(Note::BLANK);
-        if !note.forced && !is_settled(note.judgement.outcome, position) {
-            let found = forcing::judge(&mut Field::new(position), clock);
-            note.judgement = note.judgement.or_sharper(found);
-            note.forced = !clock.is_out();
+        if !note.forced && !note.verdict.outcome.is_settled(position) {
+            let by = self.widest_threats(position);
+            note.verdict = note.verdict.or_sharper(self.force(position, by, control)?);
+            note.forced = !control.should_stop();
         }
-        if note.tried < turn && !is_settled(note.judgement.outcome, position) {
-            note.judgement = note.judgement.or_sharper(self.solve(position, &clock.part(turn))?);
+        if note.tried < turn && !note.verdict.outcome.is_settled(position) {
+            note.verdict = note.verdict.or_sharper(self.solve(position, &control.for_time(turn))?);
             // A turn that was cut short does not count as tried.
-            if !clock.is_out() {
+            if !control.should_stop() {
                 note.tried = turn;
             }
         }
-        Ok(self.notebook.add(position, note).judgement)
+        Ok(self.notebook.add(position, note).verdict)
+    }
+
+    /// What a short search `by` threats proves, for either player, on a board of any size.
+    pub(super) fn force(
+        &mut self,
+        position: &Position,
+        by: By,
+        control: &Control,
+    ) -> Result<Verdict, PlayError> {
+        let nodes = if position.game().is_five_in_a_row() { THREAT_NODES } else { FOUR_NODES };
+        for attacker in [position.to_move(), position.to_move().other()] {
+            if let Forced::Found(verdict) =
+                self.solver.force(position, attacker, by, &control.for_nodes(nodes))?
+            {
+                return Ok(verdict);
+            }
+        }
+        Ok(Verdict::UNKNOWN)
     }
 
     /// The solver's answer, which for a game past its limits is unknown.
     pub(super) fn solve(
         &mut self,
         position: &Position,
-        clock: &Clock,
-    ) -> Result<Judgement, PlayError> {
+        control: &Control,
+    ) -> Result<Verdict, PlayError> {
         if Solver::supports(position.game()).is_err() {
-            return Ok(Judgement::UNKNOWN);
+            return Ok(Verdict::UNKNOWN);
         }
-        let solution = self.solver.solve(position, &clock.query())?;
-        Ok(Judgement { outcome: solution.outcome, best: solution.best })
+        Ok(self.solver.verdict(position, control)?)
     }
 
     /// The best-looking move that is not proved to lose, if there is one.
-    pub(super) fn guess(&self, position: &Position, turn: Duration, clock: &Clock) -> Option<Cell> {
-        let loses = |cell| {
+    pub(super) fn guess(
+        &mut self,
+        position: &Position,
+        time: Duration,
+        control: &Control,
+    ) -> Result<Option<Guess>, PlayError> {
+        let loses = |&cell: &Cell| {
             let next = position.after(cell).expect("a legal move");
             matches!(self.recall(&next).outcome, Outcome::Win(_))
         };
-        let open: Vec<Cell> = position.moves().filter(|&cell| !loses(cell)).collect();
-        let clock = clock.part(turn.min(clock.left() / 4).min(LONGEST_GUESS));
-        let (field, random) = (&mut Field::new(position), &mut fastrand::Rng::with_seed(0));
-        (!open.is_empty())
-            .then(|| lookahead::guess(field, |c| open.contains(&c), Sight::FULL, random, &clock))
+        let lost: Vec<Cell> = position.moves().filter(loses).collect();
+        let control = control.for_time(time.min(LONGEST_GUESS));
+        Ok(guess::rank(self.solver, position, 1, &lost, &control)?.into_iter().next())
     }
 }

@@ -1,6 +1,9 @@
 //! A move, with what is known about it.
 
-use crate::{rules::Cell, search::Outcome};
+use crate::{
+    rules::Cell,
+    search::{Outcome, engine::Verdict},
+};
 
 /// A recommended move: either proved, or a guess. A guess carries no outcome to mistake for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +23,11 @@ pub enum Choice {
 }
 
 impl Choice {
+    /// The move of a proved `verdict`, if it has one.
+    pub(super) fn of(verdict: Verdict) -> Option<Choice> {
+        verdict.best.map(|cell| Choice::Proved { cell, outcome: verdict.outcome })
+    }
+
     /// The move.
     pub fn cell(self) -> Cell {
         match self {

@@ -4,11 +4,13 @@ use thiserror::Error;
 
 use crate::{
     rules::{Game, MoveError},
-    search::SolveError,
+    search::{SolveError, field, gomoku},
 };
 
 /// The most cells of a game that can be played or reviewed.
-pub const MAX_CELLS: usize = 1024;
+pub const MAX_CELLS: usize = field::MOST_CELLS;
+
+const _: () = assert!(MAX_CELLS <= gomoku::board::MOST_CELLS);
 
 /// Why there is no move, rating or review. Running out of time is not an error.
 #[derive(Debug, Error)]

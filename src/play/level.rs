@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::lookahead::Sight;
 use crate::rules::Game;
 
 /// How well an [`Opponent`](super::Opponent) plays.
@@ -25,6 +24,24 @@ pub enum Level {
     Perfect,
 }
 
+/// How a player looks at a position.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sight {
+    /// Plies looked ahead, forced replies not counted.
+    pub depth: i32,
+    /// The same with gravity, where there are few moves to look at.
+    pub depth_with_gravity: i32,
+    /// Whether fours and threats of a fork are followed past that depth.
+    pub tactics: bool,
+    /// How much weight a whim may add to a move, in empty lines.
+    pub whim: i64,
+    /// For five in a row: the playing engine's depth, how many of its best moves are considered, and
+    /// how much score a whim may add to each. At depth 0 they are the likeliest, and score alike.
+    pub gomoku_depth: u32,
+    pub choices: usize,
+    pub gomoku_whim: i32,
+}
+
 impl Level {
     /// Every level, the weakest first.
     pub const ALL: &[Level] = &[Level::Beginner, Level::Casual, Level::Strong, Level::Perfect];
@@ -40,11 +57,20 @@ impl Level {
     }
 
     pub(super) fn sight(self) -> Sight {
-        match self {
-            Level::Beginner => Sight { depth: 1, depth_with_gravity: 1, tactics: false, whim: 20 },
-            Level::Casual => Sight { depth: 2, depth_with_gravity: 2, tactics: false, whim: 12 },
-            Level::Strong => Sight { depth: 4, depth_with_gravity: 8, tactics: true, whim: 6 },
-            Level::Perfect => Sight::FULL,
+        let ([depth, depth_with_gravity, whim], [gomoku_depth, choices, gomoku_whim]) = match self {
+            Level::Beginner => ([1, 1, 20], [0, 6, 1000]),
+            Level::Casual => ([2, 2, 12], [0, 2, 1000]),
+            Level::Strong => ([4, 8, 6], [3, 3, 60]),
+            Level::Perfect => ([64, 64, 0], [64, 1, 0]),
+        };
+        Sight {
+            depth,
+            depth_with_gravity,
+            tactics: self >= Level::Strong,
+            whim: whim.into(),
+            gomoku_depth,
+            choices: choices as usize,
+            gomoku_whim: gomoku_whim as i32,
         }
     }
 

@@ -1,14 +1,18 @@
-//! A guess at the best move, for positions that cannot be solved in time.
+//! Guesses for the games that have no playing engine of their own.
 //!
 //! This is alpha-beta over the few most appealing moves, scored by the lines that each side can
-//! still complete. It prunes by rules of thumb, so it proves nothing, and its scores stay in here.
+//! still complete. It prunes by rules of thumb, so it proves nothing.
 
-use super::{
-    clock::Clock,
-    field::{Field, Side, Wins},
-    forcing::Forcing,
+use std::cmp::Reverse;
+
+use super::{Estimate, Level, guess::Guess, level::Sight};
+use crate::{
+    rules::Cell,
+    search::{
+        control::Control,
+        field::{Field, Side, Wins, vcf::Vcf},
+    },
 };
-use crate::rules::Cell;
 
 /// The score of a win at once. A later win scores one less for each ply.
 const WIN: i64 = 1 << 60;
@@ -25,103 +29,166 @@ const OVERRUN: i32 = 3;
 const ON_OWN_ROW: [i64; 2] = [14, 9];
 const ON_OTHERS_ROW: i64 = 3;
 
-/// How a player looks at a position.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sight {
-    /// Plies looked ahead, forced replies not counted.
-    pub depth: i32,
-    /// The same with gravity, where there are few moves to look at.
-    pub depth_with_gravity: i32,
-    /// Whether forcing lines and threats of a fork are followed past that depth.
-    pub tactics: bool,
-    /// How much weight a whim may add to a move, in empty lines.
-    pub whim: i64,
+/// A move at the root.
+struct Rated {
+    /// The move, and the play that is expected to follow.
+    line: Vec<Cell>,
+    score: i64,
+    whim: i64,
 }
 
-impl Sight {
-    /// As far as the time allows.
-    pub const FULL: Sight = Sight { depth: 64, depth_with_gravity: 64, tactics: true, whim: 1 };
-}
-
-/// The best-looking move among the `allowed` ones, of which there is at least one.
-pub(super) fn guess(
+/// The move of a player with this `sight`, in a position that is not over.
+pub(super) fn pick(
     field: &mut Field,
-    allowed: impl Fn(Cell) -> bool,
     sight: Sight,
     random: &mut fastrand::Rng,
-    clock: &Clock,
+    control: &Control,
 ) -> Cell {
-    let mut moves = field.moves_by_appeal();
-    moves.retain(|&cell| allowed(cell));
-    for side in [field.side(), 1 - field.side()] {
-        if let Wins::One(cell) | Wins::Many(cell) = field.wins(side)
-            && allowed(cell)
-        {
-            return cell;
-        }
+    match [field.side(), 1 - field.side()].map(|side| field.wins(side)) {
+        [Wins::One(cell) | Wins::Many(cell), _] | [_, Wins::One(cell) | Wins::Many(cell)] => cell,
+        _ => deepen(field, 1, &[], sight, || random.i64(0..=sight.whim), control)[0].line[0],
     }
-    if sight.tactics {
-        moves = safest(field, &moves, clock);
-    }
-    let mut moves: Vec<(Cell, i64)> =
-        moves.into_iter().take(ROOT_WIDTH).map(|cell| (cell, random.i64(0..=sight.whim))).collect();
-    let mut search = Search { clock, tactics: sight.tactics, nodes: 0, reached_horizon: true };
-    let deepest = if field.has_gravity() { sight.depth_with_gravity } else { sight.depth };
-    for depth in 1..=deepest {
-        if moves.len() == 1 || !search.reached_horizon {
-            break;
-        }
-        search.reached_horizon = false;
-        if search.bring_best_to_front(field, &mut moves, depth).is_none_or(|s| s.abs() > DECIDED) {
-            break;
-        }
-    }
-    moves[0].0
 }
 
-/// The first `moves` that allow no forcing line or, if all do, the one that holds out longest.
-fn safest(field: &mut Field, moves: &[Cell], clock: &Clock) -> Vec<Cell> {
-    let (mut safe, mut longest) = (Vec::new(), (0, moves[0]));
-    for &cell in moves {
-        match field.after(cell, |field| Forcing::find(field, 1_000, clock)) {
-            Some(win) if win.plies > longest.0 => longest = (win.plies, cell),
-            Some(_) => {}
-            None => safe.push(cell),
-        }
-        if safe.len() == ROOT_WIDTH || (!safe.is_empty() && clock.is_out()) {
+/// Up to `count` moves that are not `excluded`, best first.
+pub(super) fn rank(
+    field: &mut Field,
+    count: usize,
+    excluded: &[Cell],
+    control: &Control,
+) -> Vec<Guess> {
+    // A waiting threat on one's own row, or a line that misses one marker, is most of a win.
+    let unit = if field.has_gravity() { 8 * field.weight(2) } else { 2 * field.weight(1) };
+    let guess = |Rated { line, score, .. }| Guess {
+        estimate: Estimate::guessed(1.0 / (1.0 + (-score as f32 / unit as f32).exp())),
+        line,
+        is_decided: score.abs() > DECIDED,
+    };
+    deepen(field, count, excluded, Level::Perfect.sight(), || 0, control)
+        .into_iter()
+        .map(guess)
+        .collect()
+}
+
+/// Searches ever deeper, and gives the best `count` moves.
+fn deepen(
+    field: &mut Field,
+    count: usize,
+    excluded: &[Cell],
+    sight: Sight,
+    mut whim: impl FnMut() -> i64,
+    control: &Control,
+) -> Vec<Rated> {
+    let mut moves = field.moves_by_appeal();
+    moves.retain(|cell| !excluded.contains(cell));
+    let width = count.max(ROOT_WIDTH);
+    if sight.tactics && field.wins(field.side()) == Wins::None {
+        moves = safest(field, &moves, count, width, control);
+    }
+    let score = estimate(field);
+    let mut moves: Vec<Rated> = moves
+        .into_iter()
+        .take(width)
+        .map(|cell| Rated { line: vec![cell], score, whim: whim() })
+        .collect();
+    let mut search = Search {
+        control,
+        tactics: sight.tactics,
+        nodes: 0,
+        reached_horizon: true,
+        lines: Vec::new(),
+    };
+    let (deepest, count) = (
+        if field.has_gravity() { sight.depth_with_gravity } else { sight.depth },
+        count.min(moves.len()),
+    );
+    for depth in 1..=deepest {
+        if !std::mem::take(&mut search.reached_horizon)
+            || (0..count).any(|place| {
+                search.bring_best_to_front(field, &mut moves[place..], depth).is_none()
+            })
+            || moves[..count].iter().all(|rated| rated.score.abs() > DECIDED)
+        {
             break;
         }
     }
-    if safe.is_empty() { vec![longest.1] } else { safe }
+    moves.truncate(count);
+    moves
+}
+
+/// The first `most` moves that allow no VCF and, to make up the `least`, those that hold out longest.
+fn safest(
+    field: &mut Field,
+    moves: &[Cell],
+    least: usize,
+    most: usize,
+    control: &Control,
+) -> Vec<Cell> {
+    let (mut safe, mut lost) = (Vec::new(), Vec::new());
+    for &cell in moves {
+        match field.after(cell, |field| Vcf::find(field, 1_000, control)) {
+            Some(win) => lost.push((win.plies, cell)),
+            None => safe.push(cell),
+        }
+        if safe.len() == most || (safe.len() >= least && control.should_stop()) {
+            break;
+        }
+    }
+    lost.sort_by_key(|&(plies, _)| Reverse(plies));
+    safe.extend(lost.iter().take(least.saturating_sub(safe.len())).map(|&(_, cell)| cell));
+    safe
 }
 
 struct Search<'a> {
-    clock: &'a Clock,
+    control: &'a Control,
     tactics: bool,
     nodes: u64,
     /// Whether a deeper search could see more.
     reached_horizon: bool,
+    /// The best line from each ply of the present one.
+    lines: Vec<Vec<Cell>>,
 }
 
 impl Search<'_> {
-    /// Searches each move, given with its whim. Returns the best score, unless time ran out.
+    /// Searches each of `moves`, unless time runs out.
     fn bring_best_to_front(
         &mut self,
         field: &mut Field,
-        moves: &mut [(Cell, i64)],
+        moves: &mut [Rated],
         depth: i32,
-    ) -> Option<i64> {
+    ) -> Option<()> {
         let mut best = -2 * WIN;
         for index in 0..moves.len() {
-            let (cell, whim) = moves[index];
+            let (cell, whim) = (moves[index].line[0], moves[index].whim);
             let floor = if best.abs() > DECIDED { best } else { best - whim };
-            let score = -field.after(cell, |f| self.score(f, depth - 1, 1, -2 * WIN, -floor))?;
+            let score = match field.at(field.side(), cell).ones {
+                0 => -field.after(cell, |f| self.score(f, depth - 1, 1, -2 * WIN, -floor))?,
+                _ => {
+                    self.begin_line(1);
+                    WIN
+                }
+            };
             if score > floor {
                 best = if score.abs() > DECIDED { score } else { score + whim };
+                moves[index] = Rated { line: [&[cell], &self.lines[1][..]].concat(), score, whim };
                 moves[..=index].rotate_right(1);
             }
         }
-        Some(best)
+        Some(())
+    }
+
+    fn begin_line(&mut self, ply: i64) {
+        self.lines.resize(self.lines.len().max(ply as usize + 2), Vec::new());
+        self.lines[ply as usize].clear();
+    }
+
+    /// Makes `cell`, and the line just found after it, the best from `ply`.
+    fn extend_line(&mut self, ply: i64, cell: Cell) {
+        if let [line, rest, ..] = &mut self.lines[ply as usize..] {
+            line.clear();
+            line.push(cell);
+            line.extend_from_slice(rest);
+        }
     }
 
     /// The score for the side to move, `ply` moves below the root, unless time ran out.
@@ -134,9 +201,10 @@ impl Search<'_> {
         beta: i64,
     ) -> Option<i64> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(32) && self.clock.is_out() {
+        if self.nodes.is_multiple_of(32) && self.control.should_stop() {
             return None;
         }
+        self.begin_line(ply);
         let side = field.side();
         if field.is_full() {
             let for_second = if field.is_maker_breaker() { WIN - ply } else { 0 };
@@ -146,15 +214,16 @@ impl Search<'_> {
             (Wins::One(_) | Wins::Many(_), _) => return Some(WIN - ply),
             (_, Wins::Many(_)) => return Some(ply + 1 - WIN),
             (_, Wins::One(block)) => {
-                return Some(
-                    -field.after(block, |f| self.score(f, depth, ply + 1, -beta, -alpha))?,
-                );
+                let score =
+                    -field.after(block, |f| self.score(f, depth, ply + 1, -beta, -alpha))?;
+                self.extend_line(ply, block);
+                return Some(score);
             }
             (Wins::None, Wins::None) => {}
         }
         if self.tactics
             && (depth <= 0 || !field.has_gravity())
-            && let Some(win) = Forcing::glance(field, self.clock)
+            && let Some(win) = Vcf::glance(field, self.control)
         {
             return Some(WIN + 1 - ply - win.plies as i64);
         }
@@ -182,7 +251,10 @@ impl Search<'_> {
                 }
             }
             best = best.max(look(depth - 1, alpha, beta)?);
-            alpha = alpha.max(best);
+            if best > alpha {
+                alpha = best;
+                self.extend_line(ply, cell);
+            }
             if alpha >= beta {
                 break;
             }

@@ -1,8 +1,9 @@
 //! Opponents, move ratings and game reviews, for every game.
 //!
-//! An [`Opponent`] picks a move in a limited time, at a chosen [`Level`]. An [`Analyst`] rates the
+//! An [`Opponent`] picks a move in a limited time, at a chosen [`Level`]. An [`Analyst`] ranks the
 //! moves of a position and reviews a game. Both ask the exact [`Solver`](crate::Solver) where they
-//! can, and look ahead by rules of thumb where they cannot. A [`Choice`] says which it was.
+//! can, and guess where they cannot. A [`Choice`] says which it was, and an [`Estimate`] is never
+//! an [`Outcome`](crate::Outcome).
 //!
 //! ```
 //! use std::time::Duration;
@@ -20,28 +21,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod advice;
 mod analyst;
 mod choice;
-mod clock;
 mod error;
-mod field;
-mod forcing;
-mod judgement;
+mod estimate;
+mod field_of_view;
+mod guess;
+mod idea;
 mod level;
-mod lines;
 mod lookahead;
 mod notebook;
 mod opponent;
 mod ratings;
 mod review;
+mod swap2;
 mod threats;
+mod variation;
 
+pub use advice::Advice;
 pub use analyst::Analyst;
 pub use choice::Choice;
 pub use error::{MAX_CELLS, PlayError, supports};
+pub use estimate::Estimate;
+pub use idea::Idea;
 pub use level::Level;
 pub use notebook::Notebook;
 pub use opponent::Opponent;
 pub use ratings::Ratings;
-pub use review::{Fault, Mistake, Review};
+pub use review::{Explanation, Fault, Lapse, Mistake, Review};
+pub use swap2::Swap2;
 pub use threats::{Threat, threats};
+pub use variation::Variation;

@@ -6,8 +6,10 @@ use std::{
     time::Duration,
 };
 
-use super::judgement::Judgement;
-use crate::rules::{Game, Player, Position};
+use crate::{
+    rules::{Game, Player, Position},
+    search::engine::Verdict,
+};
 
 /// Past either limit a notebook starts afresh.
 const MAX_GAMES: usize = 8;
@@ -30,7 +32,7 @@ struct Pages {
 /// What is known about one position.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Note {
-    pub judgement: Judgement,
+    pub verdict: Verdict,
     /// The longest that the solver has been given.
     pub tried: Duration,
     /// Whether forcing lines have been looked for.
@@ -39,7 +41,7 @@ pub(super) struct Note {
 
 impl Note {
     pub const BLANK: Note =
-        Note { judgement: Judgement::UNKNOWN, tried: Duration::ZERO, forced: false };
+        Note { verdict: Verdict::UNKNOWN, tried: Duration::ZERO, forced: false };
 }
 
 impl Notebook {
@@ -63,7 +65,7 @@ impl Notebook {
         }
         let notes = pages.games.entry(page).or_default();
         if let Some(old) = notes.get(cells) {
-            note.judgement = old.judgement.or_sharper(note.judgement);
+            note.verdict = old.verdict.or_sharper(note.verdict);
             note.tried = note.tried.max(old.tried);
             note.forced |= old.forced;
         }

@@ -2,21 +2,19 @@
 
 use std::time::Duration;
 
-use super::{
-    Analyst, Choice, Level, PlayError,
-    clock::Clock,
-    field::Field,
-    forcing,
-    judgement::{Judgement, is_settled},
-    lookahead, supports,
-};
+use super::{Analyst, Choice, Level, PlayError, guess, supports};
 use crate::{
     rules::Position,
-    search::{Monitor, Outcome, Solver},
+    search::{
+        By, Monitor, Outcome, Query, Solver, control::Control, engine::Verdict,
+        gomoku::exact::CRAMPED,
+    },
 };
 
 /// The time spent on choosing among moves that are proved equally good.
 const TIE_BREAK: Duration = Duration::from_millis(40);
+/// The most time spent on proving a win that the playing engine has seen.
+const LONGEST_PROOF: Duration = Duration::from_secs(1);
 
 /// Picks moves in any game of up to [`MAX_CELLS`](super::MAX_CELLS) cells, within a time limit.
 ///
@@ -26,7 +24,7 @@ pub struct Opponent {
     level: Level,
     time_limit: Duration,
     monitor: Monitor,
-    random: fastrand::Rng,
+    pub(super) random: fastrand::Rng,
 }
 
 impl Opponent {
@@ -62,7 +60,7 @@ impl Opponent {
         self.level
     }
 
-    /// Picks a legal move. Only [`Level::Perfect`] uses the `solver`; keep one for a whole game.
+    /// Picks a legal move. Keep one `solver` for a whole game: its tables last from move to move.
     pub fn choose(
         &mut self,
         solver: &mut Solver,
@@ -72,26 +70,38 @@ impl Opponent {
         if position.is_over() {
             return Err(PlayError::GameOver);
         }
-        let (level, clock) = (self.level, Clock::start(self.time_limit, &self.monitor));
-        let mut field = Field::overlooking(position, |line| {
-            self.random.f64() < level.chance_to_overlook(position.game(), line)
-        });
+        let (level, control) = (self.level, self.start());
+        let is_open_gomoku =
+            position.game().is_five_in_a_row() && position.moves().count() > CRAMPED;
+        if level == Level::Perfect && is_open_gomoku {
+            return guess_then_prove(solver, position, &control);
+        }
         if level.sight().tactics {
-            let mut known = forcing::judge(&mut field, &clock);
-            if level == Level::Perfect && !is_settled(known.outcome, position) {
-                let share = solvers_share(position, known);
-                let clock = clock.part(self.time_limit.mul_f64(share));
-                known = known.or_sharper(Analyst::new(solver).solve(position, &clock)?);
+            let mut known = Analyst::new(solver).force(position, By::Fours, &control)?;
+            if level == Level::Perfect && !known.outcome.is_settled(position) {
+                let share =
+                    control.for_time(control.time_left() / 10 * solvers_tenths(position, known));
+                known = known.or_sharper(Analyst::new(solver).solve(position, &share)?);
             }
             if known.outcome == Outcome::Draw {
-                known = self.most_testing_draw(solver, position, &mut field, known, &clock)?;
+                known = self.most_testing_draw(solver, position, known, &control)?;
             }
-            if let Some(choice) = known.choice() {
+            if let Some(choice) = Choice::of(known) {
                 return Ok(choice);
             }
         }
-        let cell = lookahead::guess(&mut field, |_| true, level.sight(), &mut self.random, &clock);
+        let cell = match level {
+            Level::Perfect if position.game().is_five_in_a_row() => {
+                guess::best(solver, position, &control)?.cell()
+            }
+            _ => guess::at_level(solver, position, level, &mut self.random, &control)?,
+        };
         Ok(Choice::Guess { cell })
+    }
+
+    /// Starts the clock for one move.
+    pub(super) fn start(&self) -> Control {
+        Control::new(&Query::new().time_limit(self.time_limit).monitor(self.monitor.clone()))
     }
 
     /// Prefers the drawing move that looks strongest, as it gives the other side most to get wrong.
@@ -99,29 +109,61 @@ impl Opponent {
         &mut self,
         solver: &mut Solver,
         position: &Position,
-        field: &mut Field,
-        known: Judgement,
-        clock: &Clock,
-    ) -> Result<Judgement, PlayError> {
-        let sight = Level::Strong.sight();
-        let cell =
-            lookahead::guess(field, |_| true, sight, &mut self.random, &clock.part(TIE_BREAK));
+        known: Verdict,
+        control: &Control,
+    ) -> Result<Verdict, PlayError> {
+        let cell = guess::at_level(
+            solver,
+            position,
+            Level::Strong,
+            &mut self.random,
+            &control.for_time(TIE_BREAK),
+        )?;
         let next = position.after(cell).expect("a guess is a legal move");
-        let reply = Analyst::new(solver).solve(&next, &clock.part(5 * TIE_BREAK))?;
+        let reply = Analyst::new(solver).solve(&next, &control.for_time(5 * TIE_BREAK))?;
         Ok(match reply.outcome {
-            Outcome::Draw => Judgement { best: Some(cell), ..known },
+            Outcome::Draw => Verdict { best: Some(cell), ..known },
             _ => known,
         })
     }
 }
 
-/// The part of a move's time that goes to the solver. The rest is kept for a guess.
-fn solvers_share(position: &Position, known: Judgement) -> f64 {
+/// On an open gomoku board the playing engine has the time first. It returns early once it sees the
+/// end of the game, and the solver then tries to prove that.
+fn guess_then_prove(
+    solver: &mut Solver,
+    position: &Position,
+    control: &Control,
+) -> Result<Choice, PlayError> {
+    let glance = control.for_time(control.time_left() / 16).for_nodes(1000);
+    let mut known = Analyst::new(solver).force(position, By::Threats, &glance)?;
+    if !matches!(known.outcome, Outcome::Win(_)) {
+        let guess = guess::best(solver, position, control)?;
+        if guess.is_decided && known.best.is_none() {
+            let share = control.for_time((control.time_left() / 2).min(LONGEST_PROOF));
+            known = Analyst::new(solver).solve(position, &share.weak())?;
+        }
+        // Every move of a lost position loses, and the engine knows the most stubborn.
+        match known.outcome {
+            Outcome::Win(_) => {}
+            Outcome::Loss(_)
+                if known.outcome.plies() == Some(2) || known.best == Some(guess.cell()) => {}
+            Outcome::Loss(_) => {
+                known = Verdict { outcome: known.outcome.at_most(), best: Some(guess.cell()) }
+            }
+            _ => return Ok(Choice::Guess { cell: guess.cell() }),
+        }
+    }
+    Ok(Choice::of(known).expect("a proved position has a move"))
+}
+
+/// The tenths of a move's time that go to the solver. The rest is kept for a guess.
+fn solvers_tenths(position: &Position, known: Verdict) -> u32 {
     match known.best {
         // A proved value needs only shortening.
-        Some(_) => 0.2,
+        Some(_) => 2,
         // Among so many moves the solver proves little but forced wins, and those it finds early.
-        None if position.moves().count() > 64 => 0.4,
-        None => 0.8,
+        None if position.moves().count() > 64 => 4,
+        None => 8,
     }
 }

@@ -1,15 +1,9 @@
 //! The outcome of every move of a position.
 
-use super::{
-    Analyst, Choice, PlayError,
-    field::Field,
-    judgement::{Judgement, at_most, is_settled, sharper},
-    notebook::Note,
-    supports,
-};
+use super::{Analyst, Choice, PlayError, guess, notebook::Note, supports};
 use crate::{
     rules::{Cell, Position},
-    search::Outcome,
+    search::{Outcome, engine::Verdict},
 };
 
 /// This many of the most appealing moves get full turns; the others get a sixteenth.
@@ -37,9 +31,9 @@ impl Analyst<'_> {
         mut progress: impl FnMut(&Ratings),
     ) -> Result<Ratings, PlayError> {
         supports(position.game())?;
-        let clock = self.start_clock();
+        let control = self.start();
         let after = |cell| position.after(cell).expect("a legal move");
-        let rating = |reply: Judgement| reply.outcome.for_previous_mover();
+        let rating = |reply: Verdict| reply.outcome.for_previous_mover();
         let moves = position.moves().map(|c| (c, rating(self.recall(&after(c))))).collect();
         let mut ratings = Ratings { outcome: Outcome::Unknown, best: None, moves, complete: false };
         ratings.conclude(position, self.recall(position));
@@ -48,39 +42,41 @@ impl Analyst<'_> {
             return Ok(ratings);
         }
 
-        let by_appeal = Field::new(position).moves_by_appeal();
+        let by_appeal = guess::by_appeal(position);
         for turn in Analyst::turns(position) {
-            let mut known = self.judge(position, turn, &clock)?;
+            let mut known = self.judge(position, turn, &control)?;
             known = ratings.conclude(position, known);
-            if known.best.is_none() && (ratings.best.is_none() || clock.left() > 4 * turn) {
-                ratings.best =
-                    self.guess(position, turn, &clock).map(|cell| Choice::Guess { cell });
+            if known.best.is_none() && (ratings.best.is_none() || control.time_left() > 4 * turn) {
+                ratings.best = self
+                    .guess(position, turn.min(control.time_left() / 4), &control)?
+                    .map(|guess| Choice::Guess { cell: guess.cell() });
             }
             progress(&ratings);
             for (rank, &cell) in by_appeal.iter().enumerate() {
                 let index =
                     ratings.moves.iter().position(|&(c, _)| c == cell).expect("it is legal");
                 let old = ratings.moves[index].1;
-                if is_settled(old, position) {
+                if old.is_settled(position) {
                     continue;
                 }
                 let turn = if rank < FAVOURITES { turn } else { turn / 16 };
-                let new = sharper(old, rating(self.judge(&after(cell), turn, &clock)?));
+                let new = old.or_sharper(rating(self.judge(&after(cell), turn, &control)?));
                 if new != old {
                     ratings.moves[index].1 = new;
                     known = ratings.conclude(position, known);
                     progress(&ratings);
                 }
             }
-            let judgement = ratings.conclude(position, known);
-            self.notebook.add(position, Note { judgement, ..Note::BLANK });
+            let verdict = ratings.conclude(position, known);
+            self.notebook.add(position, Note { verdict, ..Note::BLANK });
             // A guess may just have been refuted.
             if ratings.best.is_none() {
-                ratings.best =
-                    self.guess(position, turn, &clock).map(|cell| Choice::Guess { cell });
+                ratings.best = self
+                    .guess(position, turn.min(control.time_left() / 4), &control)?
+                    .map(|guess| Choice::Guess { cell: guess.cell() });
             }
             progress(&ratings);
-            if ratings.complete || clock.is_out() {
+            if ratings.complete || control.should_stop() {
                 break;
             }
         }
@@ -90,27 +86,27 @@ impl Analyst<'_> {
 
 impl Ratings {
     /// Lets what is `known` of the position and what is known of its moves sharpen each other.
-    fn conclude(&mut self, position: &Position, mut known: Judgement) -> Judgement {
+    fn conclude(&mut self, position: &Position, mut known: Verdict) -> Verdict {
         for (cell, outcome) in &mut self.moves {
             if known.best == Some(*cell) {
-                *outcome = sharper(*outcome, known.outcome);
+                *outcome = outcome.or_sharper(known.outcome);
             } else if let Outcome::Loss(_) = known.outcome {
                 // In a lost position every move loses, and none later than the best.
-                *outcome = sharper(*outcome, at_most(known.outcome));
+                *outcome = outcome.or_sharper(known.outcome.at_most());
             }
         }
-        self.complete = self.moves.iter().all(|&(_, outcome)| is_settled(outcome, position));
+        self.complete = self.moves.iter().all(|&(_, outcome)| outcome.is_settled(position));
         // An unknown move ranks above a draw or a loss, so it leaves the position unknown.
         if let Some(&(cell, outcome)) = self.moves.iter().max_by_key(|(_, o)| o.preference())
             && outcome != Outcome::Unknown
         {
-            let outcome = if self.complete { outcome } else { at_most(outcome) };
-            known = known.or_sharper(Judgement { outcome, best: Some(cell) });
+            let outcome = if self.complete { outcome } else { outcome.at_most() };
+            known = known.or_sharper(Verdict { outcome, best: Some(cell) });
         }
         let loses = |choice: &Choice| {
             self.moves.iter().any(|&(c, o)| c == choice.cell() && matches!(o, Outcome::Loss(_)))
         };
-        self.best = known.choice().or(self.best.filter(|guess| !loses(guess)));
+        self.best = Choice::of(known).or(self.best.filter(|guess| !loses(guess)));
         self.outcome = known.outcome;
         known
     }

@@ -21,8 +21,9 @@ pub fn threats(position: &Position) -> Vec<Threat> {
     let mut found = std::collections::BTreeMap::new();
     for line in game.lines().take_while(|_| !position.is_over()) {
         let Some(&cell) = line.iter().find(|&&cell| cells[cell].is_none()) else { continue };
-        for player in Player::BOTH.into_iter().filter(|&player| game.lines_count_for(player)) {
-            if line.iter().all(|&other| other == cell || cells[other] == Some(player)) {
+        for player in Player::BOTH.into_iter() {
+            let is_held = line.iter().all(|&other| other == cell || cells[other] == Some(player));
+            if is_held && position.board().would_win(player, &line) {
                 found.entry((player, cell)).or_insert_with(|| line.clone());
             }
         }

@@ -115,10 +115,10 @@ impl Solver {
 
     fn attempt(&mut self, position: &Position, query: &Query) -> Attempt {
         let nodes = (kind_for(position.game()).nodes_alone)(self.resources().memory as u64);
-        let control = Control::new(query).with_node_limit(nodes);
+        let control = Control::new(query).for_nodes(nodes);
         let started = Instant::now();
         match self.solve_within(position, query, &control) {
-            Ok(solution) if !control.is_out_of_nodes() => Attempt::Done(solution),
+            Ok(solution) if control.nodes_left() > 0 => Attempt::Done(solution),
             _ => Attempt::Hard { nodes: control.nodes(), time: started.elapsed() },
         }
     }

@@ -6,7 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use super::Query;
@@ -43,25 +43,59 @@ impl Monitor {
     }
 }
 
-/// The limits of the work on one query, and its node count. All of an engine's threads share it.
-#[derive(Debug)]
+/// The budget of one piece of work, and its node count. Every loop that can run long asks
+/// [`should_stop`](Control::should_stop). Clones and parts share the count.
+#[derive(Clone, Debug)]
 pub(crate) struct Control {
     query: Query,
     deadline: Option<Instant>,
     node_limit: u64,
-    nodes: AtomicU64,
+    nodes: Arc<AtomicU64>,
+    enough: Option<usize>,
 }
 
 impl Control {
     /// Starts the clock for `query`.
     pub fn new(query: &Query) -> Control {
         let deadline = query.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Control { query: query.clone(), deadline, node_limit: u64::MAX, nodes: AtomicU64::new(0) }
+        let enough = query.weak.then_some(usize::MAX);
+        Control {
+            query: query.clone(),
+            deadline,
+            node_limit: u64::MAX,
+            nodes: Arc::default(),
+            enough,
+        }
     }
 
-    /// Also stops once about this many nodes are counted.
-    pub fn with_node_limit(self, node_limit: u64) -> Control {
-        Control { node_limit, ..self }
+    /// A part of this work, which also stops after about so many more `nodes`.
+    pub fn for_nodes(&self, nodes: u64) -> Control {
+        Control {
+            node_limit: self.nodes().saturating_add(nodes).min(self.node_limit),
+            ..self.clone()
+        }
+    }
+
+    /// A part of this work, which also stops after so much more `time`.
+    pub fn for_time(&self, time: Duration) -> Control {
+        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        Control { deadline, ..self.clone() }
+    }
+
+    /// The same work with no limit but cancellation, for retracing what is already proved.
+    pub fn unlimited(&self) -> Control {
+        Control { deadline: None, node_limit: u64::MAX, ..self.clone() }
+    }
+
+    /// The same work, where the winner's win within so many `plies` is known to exist and needs no
+    /// shortening, and the loser needs no longest defence.
+    pub fn content_with(self, plies: usize) -> Control {
+        Control { enough: Some(plies), ..self }
+    }
+
+    /// The same work, with only the value wanted.
+    pub fn weak(self) -> Control {
+        self.content_with(usize::MAX)
     }
 
     /// Adds searched positions. Engines do so every few thousand, and before they return.
@@ -75,21 +109,32 @@ impl Control {
         self.nodes.load(Relaxed)
     }
 
-    /// Whether the node limit has been reached.
-    pub fn is_out_of_nodes(&self) -> bool {
-        self.nodes() >= self.node_limit
+    pub fn nodes_left(&self) -> u64 {
+        self.node_limit.saturating_sub(self.nodes())
     }
 
-    /// Whether the search must return with what it has proved. Once true, it stays true.
+    /// The time until the work must stop. With no limit it is the longest duration.
+    pub fn time_left(&self) -> Duration {
+        match self.deadline {
+            _ if self.query.monitor.is_cancelled() => Duration::ZERO,
+            Some(deadline) => deadline.saturating_duration_since(Instant::now()),
+            None => Duration::MAX,
+        }
+    }
+
+    /// Whether the work must return with what it has. Once true, it stays true.
     pub fn should_stop(&self) -> bool {
-        self.query.monitor.is_cancelled()
-            || self.is_out_of_nodes()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.nodes_left() == 0 || self.time_left().is_zero()
     }
 
     /// Whether the value alone is wanted.
     pub fn is_weak(&self) -> bool {
-        self.query.weak
+        self.enough == Some(usize::MAX)
+    }
+
+    /// The length to which a win must be brought down, unless the shortest is wanted.
+    pub fn enough(&self) -> Option<usize> {
+        self.enough
     }
 
     /// Where to keep a long search's progress.

@@ -3,7 +3,7 @@
 use std::{fs::File, io, path::Path};
 
 /// Lets `write` fill a draft beside `path`, and then moves the draft there.
-pub(super) fn replace(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
     write(draft.as_file())?;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Book, Outcome, SolveError, control::Control};
-use crate::rules::{Cell, Game, Position};
+use super::{Book, By, Length, Outcome, SolveError, control::Control};
+use crate::rules::{Cell, Game, Player, Position};
 
 /// What an engine may use.
 #[derive(Clone, Copy, Debug)]
@@ -19,12 +19,34 @@ pub(crate) struct Resources {
 pub(crate) struct Verdict {
     /// From the view of the player to move.
     pub outcome: Outcome,
-    /// A move that reaches the outcome; present unless that is unknown.
+    /// A move that reaches the outcome; an engine gives one unless that is unknown.
     pub best: Option<Cell>,
 }
 
 impl Verdict {
     pub const UNKNOWN: Verdict = Verdict { outcome: Outcome::Unknown, best: None };
+
+    /// Whichever of two verdicts on one position says more.
+    pub fn or_sharper(self, other: Verdict) -> Verdict {
+        let rank = |verdict: Verdict| (verdict.outcome.vagueness(), verdict.best.is_none());
+        if rank(other) < rank(self) { other } else { self }
+    }
+
+    /// The length of a win by threats that takes `plies`. A win at once is never missed, so one of
+    /// 3 plies is the shortest, as is one a ply longer for the loser. Past that a quiet move might
+    /// be quicker.
+    pub fn forced_length(plies: usize) -> Length {
+        if plies <= 4 { Length::Exact(plies) } else { Length::AtMost(plies) }
+    }
+}
+
+/// How a search for a win by threats alone ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Forced {
+    Found(Verdict),
+    /// There is no such win.
+    Exhausted,
+    Stopped,
 }
 
 /// One of the searches, with the games that it may be given.
@@ -47,6 +69,11 @@ pub(super) type Made = Result<Box<dyn Engine>, SolveError>;
 pub(crate) trait Engine: Send {
     /// Solves a position that is not over, or as much of it as `control` allows.
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError>;
+
+    /// Looks for a win of `attacker` by threats alone, if the engine can.
+    fn force(&mut self, _: &Position, _: Player, _: By, _: &Control) -> Result<Forced, SolveError> {
+        Err(SolveError::NoThreats)
+    }
 
     /// Takes a book for its game, if that is a game with books.
     fn use_book(&mut self, _: Option<Arc<Book>>) {}

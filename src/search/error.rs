@@ -15,6 +15,8 @@ pub enum SolveError {
     TooLarge { game: Game, limit: usize, unit: &'static str },
     #[error("the system refused {bytes} bytes of memory for the search: {source}")]
     Memory { bytes: usize, source: io::Error },
+    #[error("where markers fall, only wins by fours can be looked for, not wins by threats")]
+    NoThreats,
     #[error("checkpoint {}: {source}", .path.display())]
     Checkpoint { path: PathBuf, source: io::Error },
 }

@@ -4,6 +4,16 @@ use std::{path::PathBuf, time::Duration};
 
 use super::Monitor;
 
+/// The moves to which a search for a forced win keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum By {
+    /// Moves that threaten to win at once: a victory by continuous fours (VCF).
+    Fours,
+    /// Also threes, which threaten to win by fours: a victory by continuous threats (VCT).
+    Threats,
+}
+
 /// What to find out about a position. The default is its exact outcome and a best move, however
 /// long that takes.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +21,7 @@ pub struct Query {
     pub(super) weak: bool,
     pub(super) all_moves: bool,
     pub(super) pv: bool,
+    pub(super) by: Option<By>,
     pub(super) time_limit: Option<Duration>,
     pub(super) monitor: Monitor,
     pub(super) checkpoint: Option<PathBuf>,
@@ -38,6 +49,14 @@ impl Query {
     #[must_use]
     pub fn pv(self, pv: bool) -> Query {
         Query { pv, ..self }
+    }
+
+    /// Looks only for a win of the player to move `by` such threats, and gives its whole line. The
+    /// outcome is then a win or unknown, and [`exhausted`](super::Solution::exhausted) says whether
+    /// there is no such win.
+    #[must_use]
+    pub fn by(self, by: impl Into<Option<By>>) -> Query {
+        Query { by: by.into(), ..self }
     }
 
     /// Stops after this long on each position, and reports what is proved by then.

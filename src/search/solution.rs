@@ -82,6 +82,11 @@ impl Outcome {
         }
     }
 
+    /// The most plies that a decided game can take, if that is known.
+    pub(crate) fn most_plies(self) -> Option<usize> {
+        self.plies().or(self.plies_at_most())
+    }
+
     /// The outcome of the move that led here, for the player who made it.
     #[must_use]
     pub fn for_previous_mover(self) -> Outcome {
@@ -97,6 +102,53 @@ impl Outcome {
         }
     }
 
+    /// The outcome after a move, for the next player, from the outcome of the move itself.
+    pub(crate) fn for_next_mover(self) -> Outcome {
+        let shorter = |length| match length {
+            Length::Exact(plies) => Length::Exact(plies.saturating_sub(1)),
+            Length::AtMost(plies) => Length::AtMost(plies.saturating_sub(1)),
+            Length::Unmeasured => Length::Unmeasured,
+        };
+        match self {
+            Outcome::Win(length) => Outcome::Loss(shorter(length)),
+            Outcome::Loss(length) => Outcome::Win(shorter(length)),
+            Outcome::Draw | Outcome::Unknown => self,
+        }
+    }
+
+    /// The same value, with its length as only a bound.
+    pub(crate) fn at_most(self) -> Outcome {
+        match self {
+            Outcome::Win(Length::Exact(plies)) => Outcome::Win(Length::AtMost(plies)),
+            Outcome::Loss(Length::Exact(plies)) => Outcome::Loss(Length::AtMost(plies)),
+            _ => self,
+        }
+    }
+
+    /// Whichever of two proved outcomes of one position or move says more.
+    pub(crate) fn or_sharper(self, other: Outcome) -> Outcome {
+        if other.vagueness() < self.vagueness() { other } else { self }
+    }
+
+    /// A key that is 0 for an exact outcome, and grows with what is left to find out.
+    pub(super) fn vagueness(self) -> usize {
+        match self {
+            Outcome::Unknown => usize::MAX,
+            Outcome::Draw => 0,
+            Outcome::Win(length) | Outcome::Loss(length) => match length {
+                Length::Exact(_) => 0,
+                Length::AtMost(plies) => 1 + plies,
+                Length::Unmeasured => usize::MAX - 1,
+            },
+        }
+    }
+
+    /// Whether more search could add nothing to this outcome for the player to move in `position`.
+    pub(crate) fn is_settled(self, position: &Position) -> bool {
+        // Breaker's win has no length.
+        self.vagueness() == 0 || self == Outcome::without_line(position)
+    }
+
     /// The same value with no length.
     pub(crate) fn unmeasured(self) -> Outcome {
         match self {
@@ -110,7 +162,7 @@ impl Outcome {
     /// An unknown outcome ranks just above a draw, since it may still be a win.
     pub(crate) fn preference(self) -> isize {
         const FAR: isize = isize::MAX / 2;
-        let plies = self.plies().or(self.plies_at_most()).map_or(FAR / 2, |plies| plies as isize);
+        let plies = self.most_plies().map_or(FAR / 2, |plies| plies as isize);
         match self {
             Outcome::Win(_) => FAR - plies,
             Outcome::Unknown => 1,
@@ -151,8 +203,11 @@ pub struct Solution {
     pub best: Option<Cell>,
     /// If asked for, each legal move with its outcome, which counts the move itself.
     pub moves: Option<Vec<(Cell, Outcome)>>,
-    /// If asked for, one perfect game from here. It is cut short if the search is stopped.
+    /// If asked for, one perfect game from here. Where the time runs out, a win still has a whole
+    /// line, though the loser may not defend best in it; any other line is cut short.
     pub pv: Option<Vec<Cell>>,
+    /// Whether a search [`by`](super::Query::by) threats proved that no such win exists.
+    pub exhausted: bool,
     /// How many positions were searched.
     pub nodes: u64,
 }

@@ -3,13 +3,15 @@
 use std::{num::NonZero, sync::Arc, thread, time::Duration};
 
 use super::{
-    Book, Outcome, Query, Solution, SolveError,
+    Book, By, Outcome, Query, Solution, SolveError,
     control::Control,
     drop,
-    engine::{Engine, EngineKind, Resources, Verdict},
+    engine::{Engine, EngineKind, Forced, Resources, Verdict},
+    field::{self, Field},
+    gomoku::{self, estimate::Estimator, network::Network},
     place,
 };
-use crate::rules::{Cell, Game, Player, Position};
+use crate::rules::{Game, Player, Position};
 
 const CREW_SHARE: usize = 8;
 
@@ -21,6 +23,7 @@ pub struct Solver {
     resources: Resources,
     book: Option<Arc<Book>>,
     engine: Option<(Game, Box<dyn Engine>)>,
+    estimator: Option<(Game, Box<Estimator<'static>>)>,
     pub(super) crew: Vec<Solver>,
     /// The time that batches have taken before they were shared.
     pub(super) batch_time: Duration,
@@ -83,7 +86,14 @@ impl Solver {
     }
 
     fn with(resources: Resources, book: Option<Arc<Book>>) -> Solver {
-        Solver { resources, book, engine: None, crew: Vec::new(), batch_time: Duration::ZERO }
+        Solver {
+            resources,
+            book,
+            engine: None,
+            estimator: None,
+            crew: Vec::new(),
+            batch_time: Duration::ZERO,
+        }
     }
 
     /// Changes the book, and keeps what has been proved.
@@ -128,40 +138,65 @@ impl Solver {
         query: &Query,
         control: &Control,
     ) -> Result<Solution, SolveError> {
-        let Verdict { outcome, best } = self.verdict(position, control)?;
-        let pv = query.pv.then(|| self.perfect_game(position, best, control)).transpose()?;
-        let mut outcome_of = |cell| match best == Some(cell) {
-            true => Ok((cell, outcome)),
-            false => Ok((
-                cell,
-                self.verdict(&after(position, cell), control)?.outcome.for_previous_mover(),
-            )),
-        };
-        let moves =
-            query.all_moves.then(|| position.moves().map(&mut outcome_of).collect()).transpose()?;
+        Solver::supports(position.game())?;
+        let to_move = position.to_move();
+        let (mut verdict, mut moves, mut exhausted) = (Verdict::UNKNOWN, None, false);
+        match query.by.filter(|_| !position.is_over()) {
+            Some(by) => match self.force(position, to_move, by, control)? {
+                Forced::Found(found) => verdict = found,
+                forced => exhausted = forced == Forced::Exhausted,
+            },
+            None if query.all_moves => {
+                let (own, each) = self.rate_all(position, control)?;
+                (verdict, moves) = (own, Some(each));
+            }
+            None => verdict = self.verdict(position, control)?,
+        }
+        let wants_line = query.pv || query.by.is_some();
+        let pv = wants_line.then(|| self.line(position, verdict, query.by, control)).transpose()?;
         Ok(Solution {
-            to_move: position.to_move(),
-            outcome,
-            best,
+            to_move,
+            outcome: if query.weak { verdict.outcome.unmeasured() } else { verdict.outcome },
+            best: pv.as_ref().and_then(|pv| pv.first().copied()).or(verdict.best),
             moves,
             pv,
+            exhausted,
             nodes: control.nodes(),
         })
     }
 
-    fn perfect_game(
+    /// Looks for a win of `attacker` by threats alone, in a position that is not over. Wins by fours,
+    /// and all wins in gomoku, are looked for on every board that can be played on.
+    pub(crate) fn force(
         &mut self,
-        from: &Position,
-        mut best: Option<Cell>,
+        position: &Position,
+        attacker: Player,
+        by: By,
         control: &Control,
-    ) -> Result<Vec<Cell>, SolveError> {
-        let (mut position, mut moves) = (from.clone(), Vec::new());
-        while let Some(cell) = best {
-            moves.push(cell);
-            position = after(&position, cell);
-            best = self.verdict(&position, control)?.best;
+    ) -> Result<Forced, SolveError> {
+        if by == By::Threats || std::ptr::eq(kind_for(position.game()), &gomoku::exact::ENGINE) {
+            return self.engine_for(position)?.force(position, attacker, by, control);
         }
-        Ok(moves)
+        let field = &mut Field::new(position);
+        Ok(match attacker == position.to_move() {
+            true => field::vcf::win(field, control),
+            false => field::vcf::loss(field, control).map_or(Forced::Stopped, Forced::Found),
+        })
+    }
+
+    /// The playing engine for a game of five in a row. Its table lasts while the game is the same.
+    pub(crate) fn estimator(&mut self, game: &Game) -> Result<&mut Estimator<'static>, SolveError> {
+        let game = game.clone().with_first(Player::X);
+        let entry = match self.estimator.take().filter(|(current, _)| *current == game) {
+            Some(entry) => entry,
+            None => {
+                let bytes = gomoku::estimators_share(self.resources.memory);
+                let resources = Resources { memory: bytes, ..self.resources };
+                let estimator = Estimator::new(Network::trained(game.rule()), resources);
+                (game, Box::new(estimator.map_err(|source| SolveError::Memory { bytes, source })?))
+            }
+        };
+        Ok(&mut self.estimator.insert(entry).1)
     }
 
     /// The outcome and best move of any position, ended or not.
@@ -194,11 +229,21 @@ impl Solver {
         let entry = match kept {
             Some(entry) => entry,
             None => {
-                Solver::supports(&game)?;
+                if !(game.is_five_in_a_row() && game.cells() <= gomoku::board::MOST_CELLS) {
+                    Solver::supports(&game)?;
+                }
+                self.estimator = self.estimator.take().filter(|(current, _)| *current == game);
                 let crew =
                     if self.crew_size() > 0 { self.resources.memory / CREW_SHARE } else { 0 };
-                let resources =
-                    Resources { memory: self.resources.memory - crew, ..self.resources };
+                let estimator = if game.is_five_in_a_row() {
+                    gomoku::estimators_share(self.resources.memory)
+                } else {
+                    0
+                };
+                let resources = Resources {
+                    memory: self.resources.memory - crew - estimator,
+                    ..self.resources
+                };
                 let mut engine = (kind_for(&game).make)(&game, resources)?;
                 engine.use_book(self.book.clone().filter(|book| *book.game() == game));
                 (game, engine)
@@ -208,12 +253,11 @@ impl Solver {
     }
 }
 
-/// The first engine that is sound for `game`.
+/// The quickest engine that is sound for `game`.
 pub(super) fn kind_for(game: &Game) -> &'static EngineKind {
-    let mut kinds = [&drop::ENGINE, &place::ENGINE].into_iter();
-    kinds.find(|kind| (kind.is_sound_for)(game)).expect("every game has an engine")
-}
-
-fn after(position: &Position, cell: Cell) -> Position {
-    position.after(cell).expect("the solver plays only legal moves")
+    let kinds = match game.cells() <= gomoku::exact::CRAMPED {
+        true => [&drop::ENGINE, &place::ENGINE, &gomoku::exact::ENGINE],
+        false => [&drop::ENGINE, &gomoku::exact::ENGINE, &place::ENGINE],
+    };
+    kinds.into_iter().find(|kind| (kind.is_sound_for)(game)).expect("every game has an engine")
 }

@@ -4,9 +4,10 @@
 //! project.
 
 use inarow::{
-    Board, Cell, Game, Kind, Player, Position,
+    Board, Cell, Game, Kind, Outcome, Player, Position, Query, Solver,
     notation::{Setup, move_name, parse_move},
     rules::{Foul, PositionError, Rule, Status},
+    search::Length,
 };
 use serde_json::{Value, json};
 
@@ -165,5 +166,37 @@ fn an_identity_gives_its_game_back_and_takes_no_unknown_field() {
         assert_eq!(serde_json::from_value::<Game>(identity.clone()).unwrap(), game);
         identity["exact"] = json!(true);
         assert!(serde_json::from_value::<Game>(identity).is_err());
+    }
+}
+
+#[test]
+fn recorded_endgames_are_solved_alike() {
+    let (cases, mut solver) = (cases("value"), Solver::new().with_memory(8 << 20));
+    assert_eq!(cases.len(), 160);
+    for (case, position) in cases {
+        let solution = solver.solve(&position, &Query::new().pv(true)).unwrap();
+        let outcome = solution.outcome;
+        assert_eq!(
+            (json!(outcome.value()), json!(outcome.plies())),
+            (case["value"].clone(), case["plies"].clone())
+        );
+        let pv = solution.pv.unwrap();
+        let end = pv.iter().fold(position.clone(), |position, &cell| position.after(cell).unwrap());
+        assert!(end.is_over() && outcome.plies().is_none_or(|plies| plies == pv.len()), "{case}");
+    }
+}
+
+#[test]
+fn x_loses_where_its_only_block_is_forbidden() {
+    let moves = "h8 g6 f6 g5 f7 g4 h7 g3 g2 a1";
+    let solution = Solver::new().solve(&after(game(Rule::Renju, 15, 15), moves), &Query::new());
+    assert_eq!(solution.unwrap().outcome, Outcome::Loss(Length::Exact(2)));
+}
+
+#[test]
+fn small_empty_boards_are_draws() {
+    for (rule, side) in [(Rule::Standard, 6), (Rule::Caro, 6), (Rule::Caro6, 5), (Rule::Renju, 4)] {
+        let solution = Solver::new().solve(&Position::start(game(rule, side, side)), &Query::new());
+        assert_eq!(solution.unwrap().outcome, Outcome::Draw);
     }
 }

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use super::{Job, Output, ProveError};
+use crate::search::cells::Cells;
 use crate::{
     proof::format::{self, Goal, Link, Record, Rule, Step},
     rules::Cell,
@@ -14,7 +15,6 @@ use crate::{
         engine::{Engine, Resources},
         place::{
             alias::{Alias, aliases},
-            cells::Cells,
             defence::Defence,
             lines::Lines,
             node::Answer,

@@ -82,8 +82,10 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
         }
         let mut known =
             (Bounds { low: -win_in(4, empty), high: win_in(3, empty) }, node.moves.lowest());
+        let enough =
+            control.enough().map(|plies| win_in(plies.min(empty as usize) as u32, empty).max(1));
         let mut budget = ALONE;
-        while let Some(target) = inner_target(known.0, control.is_weak())
+        while let Some(target) = inner_target(known.0, enough)
             && !control.should_stop()
         {
             if self.test(node, target, budget, control, &mut known) {
@@ -171,9 +173,11 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Engine for Root<S, L, O> {
 
 /// The next score to test, or none if enough is known. Stepping out from a draw costs no more than
 /// bisecting: each test leaves most of the next one's proof in the table, and may overshoot.
-fn inner_target(Bounds { low, high }: Bounds, weak: bool) -> Option<Score> {
-    let known = low == high || (weak && (low > 0 || high < 0));
-    (!known).then(|| 1.clamp(low + 1, high))
+///
+/// Any loss, and a win of this score, may be `enough`.
+fn inner_target(Bounds { low, high }: Bounds, enough: Option<Score>) -> Option<Score> {
+    let known = low == high || enough.is_some_and(|enough| low >= enough || high < 0);
+    (!known).then(|| enough.unwrap_or(1).clamp(low + 1, high))
 }
 
 /// The test for the shortest win, by either player, that is not yet ruled out.

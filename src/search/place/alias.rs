@@ -1,11 +1,11 @@
 //! Moves that need no search, because another is at least as good.
 
 use super::{
-    cells::Cells,
     lines::Lines,
     state::{State, Style},
 };
 use crate::rules::Cell;
+use crate::search::cells::Cells;
 
 /// A move that is no better for the mover than the move `like`.
 #[derive(Clone, Copy, Debug)]

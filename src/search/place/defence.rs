@@ -1,14 +1,14 @@
 //! Defences that need no search.
 
 use super::{
-    cells::Cells,
-    cpu,
     lines::Lines,
     node::Answer,
     pairing::{Pairing, Walk, Zeal},
     potential,
     state::{Side, State},
 };
+use crate::cpu::Isa;
+use crate::search::cells::Cells;
 
 /// A reason why the attacker completes no line, whatever the defender's own lines.
 pub(crate) enum Defence<const W: usize> {
@@ -26,7 +26,7 @@ impl<const W: usize> Defence<W> {
         zeal: Zeal,
     ) -> Result<Self, f32> {
         let (needs, attacks) = (state.needs(Side::Attacker), state.mover == Side::Attacker);
-        cpu::fast(
+        Isa::fastest().run(
             #[inline(always)]
             || match walk.find(lines, needs, state.free, !attacks, zeal) {
                 Ok(pairing) => Ok(Defence::Pairing(pairing)),

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
-    cells::Cells,
     entry::Entry,
     guide::Guide,
     lines::Lines,
@@ -14,6 +13,7 @@ use super::{
     table::{Found, Shared, Table, lock},
     zone::Zone,
 };
+use crate::search::cells::Cells;
 use crate::search::control::Control;
 
 /// How a visit to a state ends.

@@ -1,11 +1,11 @@
 //! A solved state as 64-bit words, for the table and for checkpoints.
 
 use super::{
-    cells::Cells,
     node::Answer,
     state::{Key, Side},
     zone::Zone,
 };
+use crate::search::cells::Cells;
 
 /// A solved state. It holds the whole key, so a hit is never false.
 ///

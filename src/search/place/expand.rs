@@ -2,7 +2,6 @@
 
 use super::{
     alias::aliases,
-    cells::Cells,
     defence::Defence,
     dfpn::{Progress, Searcher},
     node::{Answer, Node},
@@ -12,6 +11,7 @@ use super::{
     table::Found,
     zone::Cover,
 };
+use crate::search::cells::Cells;
 
 /// The nodes for a look for a win by fours, at the attacker's turn and at the defender's.
 const FOURS_NODES: [u64; 2] = [50, 11];

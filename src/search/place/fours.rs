@@ -1,7 +1,6 @@
 //! Wins by fours alone. Every reply is forced, so a plain depth-first search is quickest.
 
 use super::{
-    cells::Cells,
     dfpn::{Progress, Searcher},
     entry::Entry,
     node::Answer,
@@ -9,6 +8,7 @@ use super::{
     state::{Side, State},
     table::Found,
 };
+use crate::search::cells::Cells;
 
 impl<const W: usize> Searcher<'_, W> {
     /// Settles a state without threats, in the style of fours.

@@ -1,7 +1,8 @@
 //! A state as the network sees it: free cells joined by needs, with no geometry.
 
-use super::{cells::Cells, lines::Lines, state::State};
+use super::{lines::Lines, state::State};
 use crate::rules::Cell;
+use crate::search::cells::Cells;
 
 /// Needs of 2, 3, 4, 5 and more cells are told apart.
 const SIZES: usize = 5;

@@ -1,14 +1,14 @@
 //! Asks the network about a state's moves.
 
 use super::{
-    cells::Cells,
-    cpu,
     graph::Graph,
     lines::Lines,
     network::{Activations, Networks, size},
     node::Child,
     state::State,
 };
+use crate::cpu::Isa;
+use crate::search::cells::Cells;
 
 /// A game with more lines makes the network too slow, and is unlike those that it has learnt from.
 const MOST_LINES: usize = 512;
@@ -39,7 +39,7 @@ impl<'a> Guide<'a> {
         moves: Cells<W>,
     ) -> Vec<Child> {
         let mut children = Vec::with_capacity(moves.len());
-        cpu::fast(
+        Isa::fastest().run(
             #[inline(always)]
             || {
                 self.graph.load(lines, state);

@@ -2,8 +2,8 @@
 
 use std::iter;
 
-use super::cells::Cells;
 use crate::rules::{Cell, Game};
+use crate::search::cells::Cells;
 
 /// One bit for each of 128 consecutive lines.
 pub(crate) type Block = u128;

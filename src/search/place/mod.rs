@@ -4,9 +4,7 @@
 //! a line first? `docs/placement-search.md` describes the whole.
 
 pub(crate) mod alias;
-pub(crate) mod cells;
 mod checkpoint;
-mod cpu;
 pub(crate) mod defence;
 mod dfpn;
 mod entry;

@@ -1,10 +1,8 @@
 //! The lines that one player can still complete.
 
-use super::{
-    cells::Cells,
-    lines::{BLOCK, Block, Lines, bits},
-};
+use super::lines::{BLOCK, Block, Lines, bits};
 use crate::rules::Cell;
+use crate::search::cells::Cells;
 
 /// One player's live lines, sorted by how many free cells each still needs. Those cells are the
 /// line's *need*.

@@ -2,11 +2,11 @@
 
 use super::{
     alias::Alias,
-    cells::Cells,
     state::{Side, State},
     zone::{Cover, Zone},
 };
 use crate::rules::Cell;
+use crate::search::cells::Cells;
 
 /// The answer to a state's question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,15 +3,15 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    cells::Cells,
-    cpu,
     lines::Lines,
     node::Child,
     potential::{self, ONE},
     state::{Side, State, Style},
     weights::Weights,
 };
+use crate::cpu::Isa;
 use crate::rules::Cell;
+use crate::search::cells::Cells;
 
 /// The moves that the mover's style allows.
 pub(super) fn candidates<const W: usize>(lines: &Lines<W>, state: &State<W>) -> Cells<W> {
@@ -54,7 +54,7 @@ pub(crate) fn ranked<const W: usize>(
 /// Each move with the weight of the lines, of both players, that run through it.
 fn merits<const W: usize>(lines: &Lines<W>, state: &State<W>, moves: Cells<W>) -> Vec<(Cell, f32)> {
     let (mut merits, weights) = (Vec::with_capacity(moves.len()), Weights::of(lines, state));
-    cpu::fast(
+    Isa::fastest().run(
         #[inline(always)]
         || {
             for cell in moves.iter() {
@@ -87,7 +87,7 @@ pub(super) fn children<const W: usize>(
     let potential = |side| potential::total(state.needs(side)) as f32 / ONE as f32;
     let fours = |side| state.needs(side).rows().map(|row| row[2].count_ones()).sum::<u32>().min(8);
     // Each is bounded, and near 0 in a typical position.
-    let features = cpu::fast(
+    let features = Isa::fastest().run(
         #[inline(always)]
         || {
             [

@@ -7,11 +7,11 @@
 use fastrand::Rng;
 
 use super::{
-    cells::Cells,
     lines::{BLOCK, Block, Lines},
     needs::Needs,
 };
 use crate::rules::Cell;
+use crate::search::cells::Cells;
 
 /// Only this many cells of a need are used, so that at most 7 pairs meet it.
 const WIDEST: usize = 12;

@@ -1,10 +1,10 @@
 //! The potential of Erdős and Selfridge: each live line weighs 2 to the power of minus its need.
 
 use super::{
-    cells::Cells,
     lines::{Block, Lines},
     needs::Needs,
 };
+use crate::search::cells::Cells;
 
 /// The weight of a completed line.
 pub(crate) const ONE: u64 = 1 << 32;

@@ -1,12 +1,12 @@
 //! Shrinks a state to the part that matters, so that more positions share a table entry.
 
 use super::{
-    cells::Cells,
     lines::Lines,
     needs::Needs,
     state::{State, Style},
 };
 use crate::rules::Cell;
+use crate::search::cells::Cells;
 
 impl<const W: usize> State<W> {
     /// Removes twins, and then the cells on no live line. Tells `paired` of each pair of twins.

@@ -1,7 +1,8 @@
 //! The question that the search answers: can the attacker complete a line first?
 
-use super::{cells::Cells, lines::Lines, needs::Needs};
+use super::{lines::Lines, needs::Needs};
 use crate::rules::{Cell, Player, Position};
+use crate::search::cells::Cells;
 
 /// The attacker succeeds by completing a line first, and the defender in every other case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -100,7 +100,7 @@ fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
 
 /// The nodes that the value takes, unless that is more than `most`.
 fn nodes(position: &Position, most: u64) -> Option<u64> {
-    let control = Control::new(&Query::new().weak(true)).with_node_limit(most);
+    let control = Control::new(&Query::new().weak(true)).for_nodes(most);
     let verdict = Solver::new().with_threads(1).verdict(position, &control).ok()?;
     (verdict.outcome != Outcome::Unknown).then(|| control.nodes())
 }

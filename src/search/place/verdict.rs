@@ -5,18 +5,24 @@ use super::{
     oracle::{Inquiry, Oracle},
     potential,
     state::{Side, State, Style},
+    zone::Zone,
 };
 use crate::{
     rules::{Cell, Player, Position},
     search::{
-        Length, Outcome, SolveError,
+        By, Length, Outcome, SolveError,
+        cells::Cells,
         control::Control,
-        engine::{Engine, Verdict},
+        engine::{Engine, Forced, Verdict},
+        field::{Field, vcf::Vcf},
     },
 };
 
 /// A search of fewer nodes is quicker to repeat than to save.
 const WORTH_SAVING: u64 = 1000;
+/// The nodes after which a plain search by fours gets one turn, and the nodes of that turn.
+const BEFORE_FOURS: u64 = 2000;
+const FOURS_NODES: usize = 20_000;
 
 impl<const W: usize> Engine for Oracle<W> {
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
@@ -24,6 +30,35 @@ impl<const W: usize> Engine for Oracle<W> {
         let verdict = self.verdict(position, control)?;
         self.keep_checkpoint(control, control.nodes() - before >= WORTH_SAVING)?;
         Ok(verdict)
+    }
+
+    fn force(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        _: By,
+        control: &Control,
+    ) -> Result<Forced, SolveError> {
+        if !position.game().lines_count_for(attacker) {
+            return Ok(Forced::Exhausted);
+        }
+        let state = State { style: Style::Threes, ..State::new(&self.lines, position, attacker) };
+        Ok(match self.settle(state.clone(), control)?.map(|(_, answer)| answer) {
+            Some(win) if win.winner == Side::Attacker => {
+                let control = control.clone().content_with(control.enough().unwrap_or(usize::MAX));
+                let (outcome, best) = self.measure(state, win, &control)?;
+                let best = best.map(Cell::from).or_else(|| self.natural_move(position));
+                let outcome = match outcome {
+                    Outcome::Win(Length::AtMost(plies)) => {
+                        Outcome::Win(Verdict::forced_length(plies))
+                    }
+                    _ => outcome,
+                };
+                Forced::Found(Verdict { outcome, best })
+            }
+            Some(_) => Forced::Exhausted,
+            None => Forced::Stopped,
+        })
     }
 }
 
@@ -39,8 +74,18 @@ impl<const W: usize> Oracle<W> {
         let mut inquiries: Vec<_> =
             attackers.map(|player| (player, Inquiry::new(&self.lines, ask(player)))).collect();
         let mut defence = None;
-        let mut index = 0;
+        let (mut index, mut fours_at) = (0, Some(control.nodes() + BEFORE_FOURS));
         let (outcome, best) = loop {
+            // This search tries only fours that prepare another, so it can be slow to see a VCF that
+            // needs the others. A plain search by fours misses none.
+            if fours_at.take_if(|&mut nodes| control.nodes() >= nodes).is_some()
+                && let Some(vcf) = Vcf::find(&mut Field::new(position), FOURS_NODES, control)
+            {
+                let (best, length) = (Some(vcf.first as u16), vcf.plies.div_ceil(2) as u16);
+                let win =
+                    Answer { winner: Side::Attacker, best, length, zone: Zone::of(Cells::ALL) };
+                break self.measure(ask(mover), win, control)?;
+            }
             let (attacker, inquiry) = &mut inquiries[index];
             match self.advance(inquiry, control)?.map(|(_, answer)| answer) {
                 Some(win) if win.winner == Side::Attacker => {
@@ -75,13 +120,19 @@ impl<const W: usize> Oracle<W> {
         };
         let plies =
             |moves: u16| 2 * usize::from(moves) - usize::from(state.mover == Side::Attacker);
-        if control.is_weak() {
-            return Ok((outcome(Length::Unmeasured), win.best));
-        }
         let within = |moves, style| {
             let state = State { style, ..state.clone() }.within(moves);
             self.settle(state, control).map(|settled| settled.map(|(_, answer)| answer))
         };
+        if let Some(enough) = control.enough() {
+            for style in [Style::Threes, Style::Any] {
+                if plies(win.length) > enough && state.mover == Side::Attacker {
+                    let shorter = within(enough.div_ceil(2) as u16, style)?;
+                    win = shorter.filter(|shorter| shorter.winner == Side::Attacker).unwrap_or(win);
+                }
+            }
+            return Ok((outcome(Length::AtMost(plies(win.length))), win.best));
+        }
         // Threats shorten the win cheaply, in case there is no time to find the shortest.
         while let Some(shorter) = within(win.length - 1, Style::Threes)?
             && shorter.winner == Side::Attacker

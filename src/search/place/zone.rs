@@ -1,6 +1,7 @@
 //! Relevance zones: where the loser's extra markers would matter.
 
-use super::{alias::Alias, cells::Cells, lines::Lines, needs::Needs};
+use super::{alias::Alias, lines::Lines, needs::Needs};
+use crate::search::cells::Cells;
 
 /// How many nested sets a zone has.
 pub(crate) const LEVELS: usize = 3;

@@ -10,11 +10,11 @@ use fastrand::Rng;
 
 use self::gradient::{Backward, transposed};
 use super::{
-    cpu,
     graph::Graph,
     network::Networks,
     row::{Row, WIDTH},
 };
+use crate::cpu::Isa;
 use crate::rules::Game;
 
 /// The examples from one game at a time, and from all in a round.
@@ -119,7 +119,7 @@ impl Learner {
         self.steps += 1;
         // The rate rises slowly at first, while the moments are still too small.
         let rate = rate * (self.steps as f32 / 1000.0).min(1.0);
-        cpu::fast(
+        Isa::fastest().run(
             #[inline(always)]
             || {
                 let mut errors = 0.0;

@@ -1,34 +1,38 @@
-//! Proofs by forcing lines, in which each move threatens to win at once.
+//! Victory by continuous fours (VCF): each move threatens to win at once.
 //!
 //! The defender has one reply at each step, so such lines are found deep and cheaply on boards of
-//! any size. What is found is proved; what is not found is unknown.
+//! any size. What is found is proved.
 
-use super::{
-    clock::Clock,
-    field::{Field, Wins},
-    judgement::Judgement,
-};
+use std::collections::HashSet;
+
+use super::{Field, Wins};
 use crate::{
     rules::Cell,
-    search::{Length, Outcome},
+    search::{
+        Outcome,
+        control::Control,
+        engine::{Forced, Verdict},
+    },
 };
 
-/// The positions that one proof may visit.
-const NODES: usize = 20_000;
-/// The longest line looked for, in plies.
+/// The longest line that a hurried search looks for, in plies.
 const LONGEST: usize = 41;
+/// The most failed positions that a thorough search remembers.
+const MOST_FAILED: usize = 1 << 14;
 
 /// A forced win for the side to move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct ForcedWin {
+pub(crate) struct ForcedWin {
     pub first: Cell,
     pub plies: usize,
 }
 
 /// One bounded search for forcing lines.
-pub(super) struct Forcing<'a> {
+pub(crate) struct Vcf<'a> {
     nodes_left: usize,
-    clock: &'a Clock,
+    control: &'a Control,
+    /// In a thorough search, positions that have no VCF of any length.
+    failed: Option<HashSet<Vec<u16>>>,
     /// Whether each threat must build on the last one. That misses some wins, and saves trying
     /// unrelated threats in every order.
     connected: bool,
@@ -36,16 +40,18 @@ pub(super) struct Forcing<'a> {
     cut_short: bool,
 }
 
-impl Forcing<'_> {
+impl Vcf<'_> {
     /// A short look, cheap enough for the leaves of another search.
-    pub fn glance(field: &mut Field, clock: &Clock) -> Option<ForcedWin> {
-        Forcing { nodes_left: 40, clock, connected: true, cut_short: false }.attack(field, 11, None)
+    pub fn glance(field: &mut Field, control: &Control) -> Option<ForcedWin> {
+        Vcf { nodes_left: 40, control, failed: None, connected: true, cut_short: false }
+            .attack(field, 11, None)
     }
 
     /// A forced win, the shortest first, found in about `nodes` positions.
-    pub fn find(field: &mut Field, nodes: usize, clock: &Clock) -> Option<ForcedWin> {
+    pub fn find(field: &mut Field, nodes: usize, control: &Control) -> Option<ForcedWin> {
         for connected in [false, true] {
-            let mut search = Forcing { nodes_left: nodes / 2, clock, connected, cut_short: true };
+            let mut search =
+                Vcf { nodes_left: nodes / 2, control, failed: None, connected, cut_short: true };
             for plies in (3..=LONGEST).step_by(2) {
                 search.cut_short = false;
                 if let Some(win) = search.attack(field, plies, None) {
@@ -81,14 +87,24 @@ impl Forcing<'_> {
             (_, Some(last)) if self.connected => field.partners(side, last).collect(),
             _ => field.moves().filter(|&cell| field.at(side, cell).twos > 0).collect(),
         };
-        tries.into_iter().find_map(|first| {
+        if self.failed.as_ref().is_some_and(|failed| failed.contains(&field.key())) {
+            return None;
+        }
+        let win = tries.into_iter().find_map(|first| {
             self.nodes_left = self.nodes_left.checked_sub(1)?;
-            if self.nodes_left % 256 == 255 && self.clock.is_out() {
+            if self.nodes_left % 256 == 255 && self.control.should_stop() {
                 self.nodes_left = 0;
             }
             let rest = field.after(first, |field| self.defend(field, plies - 1, first))?;
             Some(ForcedWin { first, plies: rest + 1 })
-        })
+        });
+        if let (None, Some(failed)) = (win, &mut self.failed) {
+            if failed.len() == MOST_FAILED {
+                failed.clear();
+            }
+            failed.insert(field.key());
+        }
+        win
     }
 
     /// The plies in which the side to move is forced to lose, if within `plies`.
@@ -106,45 +122,62 @@ impl Forcing<'_> {
     }
 }
 
-/// Whether every move lets the other side win at once.
-pub(super) fn loses_in_two(field: &mut Field) -> bool {
-    let allows_win = |field: &mut Field| field.wins(field.side()) != Wins::None;
-    let moves: Vec<Cell> = field.moves().collect();
-    !allows_win(field) && moves.into_iter().all(|cell| field.after(cell, allows_win))
+impl From<ForcedWin> for Verdict {
+    fn from(ForcedWin { first, plies }: ForcedWin) -> Verdict {
+        Verdict { outcome: Outcome::Win(Verdict::forced_length(plies)), best: Some(first) }
+    }
 }
 
-/// What forcing lines prove: a win, or a loss where every move allows one.
-pub(super) fn judge(field: &mut Field, clock: &Clock) -> Judgement {
-    // A win at once is never missed, so a line of 3 plies is the shortest, as is one a ply longer
-    // for the loser. Past that a quiet move might be quicker.
-    let length = |plies| if plies <= 4 { Length::Exact(plies) } else { Length::AtMost(plies) };
-    if let Some(win) = Forcing::find(field, NODES, clock) {
-        return Judgement { outcome: Outcome::Win(length(win.plies)), best: Some(win.first) };
+/// A VCF for the side to move, or the proof that it has none.
+pub(crate) fn win(field: &mut Field, control: &Control) -> Forced {
+    let nodes = usize::try_from(control.nodes_left()).unwrap_or(usize::MAX);
+    if let Some(win) = Vcf::find(field, nodes.min(20_000), control) {
+        control.count(1);
+        return Forced::Found(win.into());
     }
+    let mut search = Vcf {
+        nodes_left: nodes,
+        control,
+        failed: Some(HashSet::new()),
+        connected: false,
+        cut_short: false,
+    };
+    let win = search.attack(field, usize::MAX, None);
+    let is_stopped = search.nodes_left == 0;
+    control.count(if is_stopped { 1 } else { 1 + (nodes - search.nodes_left) as u64 });
+    match win {
+        Some(win) => Forced::Found(win.into()),
+        None if is_stopped => Forced::Stopped,
+        None => Forced::Exhausted,
+    }
+}
+
+/// The loss of the side to move, if a quick look finds a VCF after every move.
+pub(crate) fn loss(field: &mut Field, control: &Control) -> Option<Verdict> {
     let mut longest: Option<ForcedWin> = None;
-    for first in field.moves_by_appeal() {
-        let refutation = field.after(first, |field| Forcing::find(field, NODES / 10, clock));
-        match refutation.map(|win| win.plies + 1) {
-            Some(plies) if plies > 2 && clock.is_out() => return Judgement::UNKNOWN,
-            Some(plies) if longest.is_some_and(|longest| longest.plies >= plies) => {}
-            Some(plies) => longest = Some(ForcedWin { first, plies }),
-            None => return Judgement::UNKNOWN,
+    if field.wins(field.side()) != Wins::None {
+        return None;
+    }
+    for first in field.natural_move().into_iter().chain(field.moves_by_appeal()) {
+        let plies = field.after(first, |field| Vcf::find(field, 2_000, control))?.plies + 1;
+        if plies > 2 && control.should_stop() {
+            return None;
+        } else if longest.is_none_or(|longest| longest.plies < plies) {
+            longest = Some(ForcedWin { first, plies });
         }
     }
-    longest.map_or(Judgement::UNKNOWN, |line| Judgement {
-        outcome: Outcome::Loss(length(line.plies)),
+    longest.map(|line| Verdict {
+        outcome: Outcome::Loss(Verdict::forced_length(line.plies)),
         best: Some(line.first),
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::{
         rules::{Game, Position},
-        search::{Monitor, minimax::Minimax},
+        search::{Length, Query, minimax::Minimax},
     };
 
     #[test]
@@ -158,7 +191,7 @@ mod tests {
             Game::skip(14, 4).unwrap().with_maker_breaker(true),
             Game::custom(7, vec![vec![0, 1], vec![1, 2, 3], vec![3, 4, 5], vec![0, 5, 6]]).unwrap(),
         ];
-        let clock = Clock::start(Duration::MAX, &Monitor::new());
+        let control = Control::new(&Query::new());
         let mut random = fastrand::Rng::with_seed(1);
         let (mut long_wins, mut losses) = (0, 0);
         for game in games.iter().cycle().take(420) {
@@ -167,7 +200,11 @@ mod tests {
             while !position.is_over() {
                 let small =
                     game.cells() - position.ply() <= if game.has_gravity() { 12 } else { 8 };
-                let found = judge(&mut Field::new(&position), &clock);
+                let field = &mut Field::new(&position);
+                let found = match win(field, &control) {
+                    Forced::Found(verdict) => verdict,
+                    _ => loss(field, &control).unwrap_or(Verdict::UNKNOWN),
+                };
                 if let Some(best) = found.best.filter(|_| small) {
                     for exact in
                         [minimax.outcome(&position), minimax.outcome_of_move(&position, best)]

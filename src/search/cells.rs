@@ -2,7 +2,7 @@
 
 use std::{
     array, iter,
-    ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign},
+    ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign},
 };
 
 use crate::rules::Cell;
@@ -31,6 +31,16 @@ impl<const W: usize> Cells<W> {
     #[inline(always)]
     pub fn has(self, cell: Cell) -> bool {
         self.0[cell / 64 % W] >> (cell % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, cell: Cell) {
+        self.0[cell / 64 % W] |= 1 << (cell % 64);
+    }
+
+    #[inline(always)]
+    pub fn toggle(&mut self, cell: Cell) {
+        self.0[cell / 64 % W] ^= 1 << (cell % 64);
     }
 
     #[inline(always)]
@@ -71,7 +81,9 @@ impl<const W: usize> Cells<W> {
 
 impl<const W: usize> FromIterator<Cell> for Cells<W> {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
-        cells.into_iter().fold(Self::NONE, |set, cell| set | Self::of(cell))
+        let mut set = Self::NONE;
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
     }
 }
 
@@ -96,6 +108,7 @@ macro_rules! operator {
 
 operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
 operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
+operator!(BitXor bitxor, BitXorAssign bitxor_assign, u64::bitxor);
 operator!(Sub sub, SubAssign sub_assign, without);
 
 #[inline(always)]

@@ -1,10 +1,43 @@
 //! A position seen as its winning lines, kept up to date as moves are made and taken back.
+//!
+//! It serves every monotone game, with gravity or without, and however many lines it has.
 
-use super::lines::Lines;
-use crate::rules::{Cell, Position};
+pub(crate) mod vcf;
+
+use crate::rules::{Cell, Game, Position};
+
+/// The most cells of a field's game.
+pub(crate) const MOST_CELLS: usize = 1024;
+
+/// A game's winning lines, packed: a long Skip Counter row has half a million.
+struct Lines {
+    /// The cells of every line, one line after another.
+    cells: Vec<u16>,
+    /// Where each line begins, and where the last one ends.
+    bounds: Vec<u32>,
+}
+
+impl Lines {
+    fn of(game: &Game) -> Lines {
+        let mut lines = Lines { cells: Vec::new(), bounds: vec![0] };
+        for line in game.lines() {
+            lines.cells.extend(line.iter().map(|&cell| cell as u16));
+            lines.bounds.push(lines.cells.len() as u32);
+        }
+        lines
+    }
+
+    fn get(&self, index: usize) -> &[u16] {
+        &self.cells[self.bounds[index] as usize..self.bounds[index + 1] as usize]
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &[u16]> {
+        (0..self.bounds.len() - 1).map(|index| self.get(index))
+    }
+}
 
 /// A player by turn: 0 moves first in the game, 1 second.
-pub(super) type Side = usize;
+pub(crate) type Side = usize;
 
 /// How much more a line is worth with one more marker in it.
 const GROWTH: i64 = 5;
@@ -13,7 +46,7 @@ const LONGEST_GRADED: usize = 12;
 
 /// The cells on which a side could win at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Wins {
+pub(crate) enum Wins {
     None,
     One(Cell),
     /// More than one, so they cannot all be blocked. This is the first.
@@ -22,7 +55,7 @@ pub(super) enum Wins {
 
 /// A sum over lines that a side can still complete.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Prospects {
+pub(crate) struct Prospects {
     /// Their weights.
     pub weight: i64,
     /// How many of them miss one marker.
@@ -63,8 +96,8 @@ impl Tally {
     }
 }
 
-/// The working board of the searches in this module.
-pub(super) struct Field {
+/// The working board of the lookahead, and of the search by fours.
+pub(crate) struct Field {
     lines: Lines,
     /// The lines through each cell.
     through: Vec<Vec<u32>>,
@@ -72,6 +105,8 @@ pub(super) struct Field {
     worth: Vec<Prospects>,
     tallies: [Tally; 2],
     taken: Vec<bool>,
+    /// The moves made since the field was set up, with their sides.
+    played: Vec<(Cell, Side)>,
     free: usize,
     side: Side,
     /// With gravity, the width of the board.
@@ -88,6 +123,7 @@ impl Field {
     /// The field as seen by a player to move who misses some of the opponent's lines.
     pub fn overlooking(position: &Position, mut overlooks: impl FnMut(&[u16]) -> bool) -> Field {
         let (game, cells) = (position.game(), position.board().cells());
+        debug_assert!(game.is_monotone() && game.cells() <= MOST_CELLS);
         let lines = Lines::of(game);
         let mut through = vec![Vec::new(); cells.len()];
         for (index, line) in lines.iter().enumerate() {
@@ -124,6 +160,7 @@ impl Field {
             worth,
             tallies,
             taken: cells.iter().map(Option::is_some).collect(),
+            played: Vec::new(),
             free: cells.len() - position.ply(),
             side: usize::from(position.to_move() != game.first()),
             stacked: game.has_gravity().then(|| game.width()),
@@ -134,7 +171,9 @@ impl Field {
     /// Runs `look` on the field as it is after a legal move on `cell`.
     pub fn after<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Field) -> T) -> T {
         self.shift(cell, self.side, 1);
+        self.played.push((cell, 1 - self.side));
         let seen = look(self);
+        self.played.pop();
         self.shift(cell, 1 - self.side, -1);
         seen
     }
@@ -165,6 +204,24 @@ impl Field {
         self.taken[cell] = placing;
         self.free = self.free.wrapping_add_signed(-sign as isize);
         self.side = 1 - self.side;
+    }
+
+    /// The moves made since the field was set up, in an order that identifies the position.
+    fn key(&self) -> Vec<u16> {
+        let mut key: Vec<u16> =
+            self.played.iter().map(|&(cell, side)| (2 * cell + side) as u16).collect();
+        key.sort_unstable();
+        key
+    }
+
+    /// The move that a player would try without looking ahead: a win, a block, or the most appealing.
+    pub fn natural_move(&self) -> Option<Cell> {
+        let urgent =
+            [self.side, 1 - self.side].into_iter().find_map(|side| match self.wins(side) {
+                Wins::One(cell) | Wins::Many(cell) => Some(cell),
+                Wins::None => None,
+            });
+        urgent.or_else(|| self.moves().max_by_key(|&cell| self.appeal(cell)))
     }
 
     /// The side to move.

@@ -1,0 +1,85 @@
+//! The one place that chooses an instruction set.
+//!
+//! A portable build may assume only the oldest processor of its target. Hot code is therefore
+//! compiled once more for each newer set, and runs only where a token shows that the processor has
+//! that set.
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Isa {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+}
+
+impl Isa {
+    /// Every such set, the fastest last.
+    pub fn available() -> impl Iterator<Item = Isa> {
+        let all = std::iter::once(Isa::Portable);
+        #[cfg(target_arch = "x86_64")]
+        let all = all.chain(Avx2::detect().map(Isa::Avx2));
+        all
+    }
+
+    pub fn fastest() -> Isa {
+        Isa::available().last().unwrap_or(Isa::Portable)
+    }
+
+    /// Calls `work`, compiled for this set as far as it is inlined.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx2(avx2) => avx2.run(work),
+            _ => work(),
+        }
+    }
+}
+
+/// AVX2, with the instructions for counting and extracting bits that came with it. Only `detect`
+/// makes one.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Avx2 {
+    #[inline]
+    fn detect() -> Option<Avx2> {
+        let has_all = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        has_all.then_some(Avx2(()))
+    }
+
+    /// Calls `work`, compiled for this set as far as it is inlined.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` shows that the processor has these features.
+        unsafe { enabled(work) }
+    }
+}
+
+/// Starts to bring `value` into the cache, where the target has a stable way to ask for that.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch reads nothing, and changes no register.
+    unsafe {
+        let at = std::ptr::from_ref(value);
+        std::arch::asm!("prfm pldl1keep, [{at}]", at = in(reg) at, options(nostack, readonly, preserves_flags));
+    }
+    let _ = value;
+}

@@ -1,0 +1,36 @@
+//! Memory for tables: zeroed, taken from the system only as it is touched, and freed in one step.
+
+use std::{io, slice, sync::atomic::AtomicU64};
+
+use memmap2::{MmapMut, MmapRaw};
+
+/// Words that start as zero.
+pub(crate) struct Words(MmapRaw);
+
+impl Words {
+    pub fn zeroed(count: usize) -> io::Result<Words> {
+        let memory = MmapMut::map_anon(count.saturating_mul(8))?;
+        // Huge pages spare a page-table walk on most probes. The front is left out, so that a small
+        // search does not wait for one to be zeroed. Tables work without them.
+        #[cfg(target_os = "linux")]
+        if let Some(rest) = memory.len().checked_sub(2 << 20) {
+            let _ = memory.advise_range(memmap2::Advice::HugePage, 2 << 20, rest);
+        }
+        Ok(Words(memory.into()))
+    }
+
+    /// The words, for threads to share.
+    #[inline(always)]
+    pub fn shared(&self) -> &[AtomicU64] {
+        // SAFETY: the map is aligned to a page and lives as long as `self`. Any bits are a valid
+        // word, and while `self` is shared they are reached only through these atomics.
+        unsafe { slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
+    }
+
+    /// The words, for their only user.
+    #[inline(always)]
+    pub fn owned(&mut self) -> &mut [u64] {
+        // SAFETY: as above, and nothing else borrows `self`.
+        unsafe { slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
+    }
+}

@@ -1,0 +1,3 @@
+//! Rebuilds the learned weights by self-play. This is a development tool, not a stable interface.
+
+pub mod gomoku;
