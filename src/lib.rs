@@ -8,14 +8,16 @@ pub mod notation;
 
 pub mod search;
 
-pub mod proof;
-pub mod report;
-
 pub mod exercises;
 pub mod play;
+pub mod proof;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub mod train;
+
+pub mod report;
+
+pub mod api;
 
 pub use rules::{Board, Cell, Game, Kind, Player, Position};
 pub use search::{Outcome, Query, Solution, Solver};

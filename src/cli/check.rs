@@ -3,14 +3,13 @@
 use std::io::{self, IsTerminal, Write};
 
 use inarow::{
-    Board,
-    notation::Reader,
-    report::{CheckReport, Win, check_text, win_words},
+    notation::{Reader, Unchecked},
+    report::{CheckReport, Reporter, Win, win_words},
     search::Monitor,
 };
 
 use crate::cli::common::{
-    Answers, Ending, Format, GameArgs, InputArgs, Line, Progress, parse_threads,
+    Answers, Ending, FileArgs, Format, GameArgs, Item, Keep, Progress, parse_threads,
 };
 
 /// The longest line: room for the largest board as a list of numbers.
@@ -20,8 +19,11 @@ const MAX_LINE: usize = 64 << 20;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// A diagram (X.O/.X./..O), numbers ([1,0,2]) or moves (4453, "b2 a1") [default: start]
+    #[arg(conflicts_with = "file")]
+    position: Option<String>,
     #[command(flatten)]
-    input: InputArgs,
+    input: FileArgs,
     /// Give every winning line, not only each winner's first
     #[arg(long)]
     all: bool,
@@ -34,7 +36,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Ending {
-    let mut reader = args.input.reader(args.game.setup()?)?;
+    let setup = args.game.setup()?;
+    let mut reader = args.input.reader(setup.clone())?;
     if let Some(threads) = args.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     }
@@ -47,10 +50,11 @@ pub fn run(args: Args) -> Ending {
         true => Answers::streaming(&progress, Monitor::new()),
         false => Answers::new(&progress),
     };
-    args.input.for_each_batch(MAX_LINE, &progress, |lines| {
-        for line in lines {
-            args.answer(line, &mut reader, &mut answers)?;
-            answers.reached(line);
+    let keep = Keep { line: MAX_LINE, trees: false };
+    args.input.for_each_batch(args.position.as_deref(), &setup, keep, &progress, |items| {
+        for item in items {
+            args.answer(item, &mut reader, &mut answers)?;
+            answers.reached(item);
         }
         Ok(answers.flush()?)
     })?;
@@ -58,30 +62,35 @@ pub fn run(args: Args) -> Ending {
 }
 
 impl Args {
-    fn answer(&self, line: &Line, reader: &mut Reader, answers: &mut Answers) -> io::Result<()> {
-        match line.read(reader) {
-            None => Ok(()),
-            Some((text, Ok(board))) => self.report(line, text, &board.into_board(), answers),
-            Some((text, Err(error))) => {
-                let report = answers.refuse(line, text, &error)?;
-                if self.format == Format::Json { answers.json(&report) } else { Ok(()) }
+    fn answer(&self, item: &Item, reader: &mut Reader, out: &mut Answers) -> io::Result<()> {
+        match (item.read(reader), self.format) {
+            (None, _) => Ok(()),
+            (Some((text, Ok(read))), Format::Json) => match CheckReport::of(text, &read) {
+                report if self.all => out.long_json(item, &report.with_all_wins(read.board())),
+                report => out.json(item, &report),
+            },
+            (Some((_, Ok(read))), Format::Text) => {
+                self.write_text(item, Reporter::new(reader.setup().columns()), &read, out)
+            }
+            (Some((text, Err(error))), format) => {
+                let report = out.refuse(item, text, &error)?;
+                if format == Format::Json { out.json(item, &report) } else { Ok(()) }
             }
         }
     }
 
-    fn report(&self, line: &Line, text: &str, board: &Board, out: &mut Answers) -> io::Result<()> {
-        match (self.format, self.all) {
-            (Format::Json, false) => out.json(&CheckReport::new(text, board)),
-            (Format::Json, true) => {
-                serde_json::to_writer(&mut *out, &CheckReport::streaming(text, board))?;
-                writeln!(out)
-            }
-            (Format::Text, false) => out.text(line, &check_text(board, &Win::firsts(board))),
-            (Format::Text, true) => {
-                let mut wins = Win::all(board);
-                out.text(line, &check_text(board, wins.next().as_slice()))?;
-                wins.try_for_each(|win| writeln!(out, "{}", win_words(board.game(), &win)))
-            }
+    fn write_text(
+        &self,
+        item: &Item,
+        reporter: Reporter,
+        read: &Unchecked,
+        out: &mut Answers,
+    ) -> io::Result<()> {
+        if !self.all {
+            return out.text(item, &reporter.check_text(read, &Win::firsts(read.board())));
         }
+        let mut wins = Win::all(read.board());
+        out.text(item, &reporter.check_text(read, wins.next().as_slice()))?;
+        wins.try_for_each(|win| writeln!(out, "{}", win_words(read.game(), &win)))
     }
 }

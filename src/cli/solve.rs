@@ -8,14 +8,14 @@ use std::{
 
 use anyhow::ensure;
 use inarow::{
-    Kind, Position, Query, Solution, Solver,
+    Position, Query, Solution, Solver,
     notation::{NotationError, Reader, Setup, excerpt},
-    report::{SolveReport, pons_line, solve_text},
+    report::{Reporter, pons_line},
     search::Monitor,
 };
 
 use crate::cli::common::{
-    Answers, Ending, GameArgs, InputArgs, Line, Progress, SearchArgs, Source, usage,
+    Answers, Ending, FileArgs, GameArgs, Item, Keep, Progress, SearchArgs, Source, usage,
 };
 
 /// The longest line: far more than any position that can be solved, and little beside `--memory`.
@@ -25,8 +25,11 @@ const MAX_LINE: usize = 1 << 20;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// A diagram (X.O/.X./..O), numbers ([1,0,2]) or moves (4453, "b2 a1") [default: start]
+    #[arg(conflicts_with = "file")]
+    position: Option<String>,
     #[command(flatten)]
-    input: InputArgs,
+    input: FileArgs,
     /// Find only who wins, not how soon, which is quicker
     #[arg(long)]
     weak: bool,
@@ -58,15 +61,17 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Ending {
-    let reader = args.input.reader(args.game.setup()?)?;
+    let setup = args.game.setup_for(&args.search)?;
+    let reader = args.input.reader(setup.clone())?;
     if args.format == Format::Pons {
         args.check_pons_options(reader.setup())?;
     }
     // Without --size or a book, each diagram may bring a size of its own.
     let is_one_game = reader.setup().size().is_some() || args.search.book.is_some();
-    let game = is_one_game.then(|| reader.setup().game()).transpose()?;
-    game.as_ref().map(Solver::supports).transpose()?;
-    let mut solver = args.search.solver(game.as_ref())?;
+    if is_one_game {
+        Solver::supports(&setup.game()?)?;
+    }
+    let mut solver = args.search.solver(setup.game().ok().as_ref())?;
     let monitor = Monitor::new();
     let query = (args.search.query().monitor(monitor.clone()))
         .weak(args.weak)
@@ -79,8 +84,9 @@ pub fn run(args: Args) -> Ending {
         None => Answers::new(&progress),
     };
     let mut run = Run { args: &args, reader, answers };
-    args.input.for_each_batch(MAX_LINE, &progress, |lines| {
-        Ok(run.answer_batch(lines, &mut solver, &query)?)
+    let keep = Keep { line: MAX_LINE, trees: false };
+    args.input.for_each_batch(args.position.as_deref(), &setup, keep, &progress, |items| {
+        Ok(run.answer_batch(items, &mut solver, &query)?)
     })?;
     // Freeing the open nodes of a long search one by one would take seconds past the time limit.
     std::mem::forget(solver);
@@ -90,11 +96,14 @@ pub fn run(args: Args) -> Ending {
 impl Args {
     fn check_pons_options(&self, setup: &Setup) -> anyhow::Result<()> {
         let refusal = |why: &str| usage(format!("--format pons {why}"));
-        ensure!(setup.kind() == Kind::Connect4, refusal("is only for connect4"));
-        let game = setup.game()?;
+        let game = setup.game().ok().filter(|game| game.has_gravity());
+        let game = game.ok_or_else(|| refusal("is only for connect4"))?;
         let width = game.width();
         ensure!(width <= 9, refusal(&format!("is for widths up to 9, not {width}")));
-        ensure!(self.input.from != Source::Uci, refusal("needs moves, which a UCI row lacks"));
+        ensure!(
+            self.input.from != Some(Source::Uci),
+            refusal("needs moves, which a UCI row lacks")
+        );
         ensure!(!self.pv, refusal("has no place for --pv"));
         let has_scores = self.weak || !game.is_maker_breaker();
         ensure!(has_scores, refusal("has no score for Breaker's win: add --weak"));
@@ -102,7 +111,7 @@ impl Args {
     }
 }
 
-/// What a line of input comes to.
+/// What an item of input comes to.
 enum Job<'a> {
     /// The next position of the batch, written so.
     Solve(&'a str),
@@ -119,23 +128,23 @@ struct Run<'a> {
 impl Run<'_> {
     fn answer_batch(
         &mut self,
-        lines: &[Line],
+        items: &[Item],
         solver: &mut Solver,
         query: &Query,
     ) -> io::Result<()> {
-        let mut positions = Vec::with_capacity(lines.len());
-        let jobs: Vec<Job> = lines.iter().map(|line| self.job(line, &mut positions)).collect();
-        let mut queue = lines.iter().zip(jobs);
+        let mut positions = Vec::with_capacity(items.len());
+        let jobs: Vec<Job> = items.iter().map(|item| self.job(item, &mut positions)).collect();
+        let mut queue = items.iter().zip(jobs);
         let mut next = self.next_to_solve(&mut queue);
         if !matches!(next, Ok(Some(_))) {
             return next.and_then(|_| self.answers.flush());
         }
         solver.solve_each(&positions, query, |index, result| {
-            let Ok(Some((line, text))) = next else { return ControlFlow::Break(()) };
-            self.answers.reached(line);
+            let Ok(Some((item, text))) = next else { return ControlFlow::Break(()) };
+            self.answers.reached(item);
             let written = match result {
-                Ok(solution) => self.report(line, text, &positions[index], &solution),
-                Err(error) => self.refuse(line, text, &error.into()),
+                Ok(solution) => self.report(item, text, &positions[index], &solution),
+                Err(error) => self.refuse(item, text, &error.into()),
             };
             next = written.and_then(|()| self.next_to_solve(&mut queue));
             if next.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -144,11 +153,11 @@ impl Run<'_> {
         self.answers.flush()
     }
 
-    fn job<'a>(&mut self, line: &'a Line, positions: &mut Vec<Position>) -> Job<'a> {
+    fn job<'a>(&mut self, item: &'a Item, positions: &mut Vec<Position>) -> Job<'a> {
         let is_pons = self.args.format == Format::Pons;
-        let (text, board) = match line.read(&mut self.reader) {
+        let (text, board) = match item.read(&mut self.reader) {
             Some(entry) => entry,
-            None if is_pons && line.text.trim().is_empty() => {
+            None if is_pons && item.is_blank() => {
                 ("", self.reader.setup().read("").map_err(Into::into))
             }
             None => return Job::Skip,
@@ -166,15 +175,15 @@ impl Run<'_> {
         }
     }
 
-    /// Answers the lines that need no search, up to the next that does.
+    /// Answers the items that need no search, up to the next that does.
     fn next_to_solve<'a>(
         &mut self,
-        queue: &mut impl Iterator<Item = (&'a Line<'a>, Job<'a>)>,
-    ) -> io::Result<Option<(&'a Line<'a>, &'a str)>> {
-        for (line, job) in queue {
+        queue: &mut impl Iterator<Item = (&'a Item<'a>, Job<'a>)>,
+    ) -> io::Result<Option<(&'a Item<'a>, &'a str)>> {
+        for (item, job) in queue {
             match job {
-                Job::Solve(text) => return Ok(Some((line, text))),
-                Job::Refuse(text, error) => self.refuse(line, text, &error)?,
+                Job::Solve(text) => return Ok(Some((item, text))),
+                Job::Refuse(text, error) => self.refuse(item, text, &error)?,
                 Job::Skip if self.args.format == Format::Pons => writeln!(self.answers)?,
                 Job::Skip => {}
             }
@@ -182,38 +191,42 @@ impl Run<'_> {
         Ok(None)
     }
 
-    fn refuse(&mut self, line: &Line, text: &str, error: &anyhow::Error) -> io::Result<()> {
-        let report = self.answers.refuse(line, text, error)?;
+    fn refuse(&mut self, item: &Item, text: &str, error: &anyhow::Error) -> io::Result<()> {
+        let report = self.answers.refuse(item, text, error)?;
         match self.args.format {
             Format::Text => Ok(()),
-            Format::Json => self.answers.json(&report),
+            Format::Json => self.answers.json(item, &report),
             Format::Pons => writeln!(self.answers),
         }
     }
 
     fn report(
         &mut self,
-        line: &Line,
+        item: &Item,
         text: &str,
         position: &Position,
         solution: &Solution,
     ) -> io::Result<()> {
+        let setup = self.reader.setup();
+        let reporter = Reporter::new(setup.columns());
         match self.args.format {
-            Format::Json => self.answers.json(&SolveReport::new(text, position.game(), solution)),
+            Format::Json => self.answers.json(item, &reporter.solve(text, position, solution)),
             Format::Pons => {
                 let line = pons_line(text, position, solution).unwrap_or_default() + "\n";
                 self.answers.write_all(line.as_bytes())
             }
             Format::Text => {
-                let mut answer = solve_text(position, solution);
+                let mut answer = reporter.solve_text(position, solution);
                 let (first, next) = (position.game().first(), solution.to_move);
-                if self.reader.setup().first().is_none() && first == next && !position.is_over() {
+                let is_given =
+                    setup.first().or(setup.to_move()).is_some() || item.record().is_some();
+                if !is_given && first == next && !position.is_over() {
                     let other = first.other();
                     answer += &format!(
                         "{first} is taken to be the first player; --first {other} changes that.\n"
                     );
                 }
-                self.answers.text(line, &answer)
+                self.answers.text(item, &answer)
             }
         }
     }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use thiserror::Error;
 
-use super::Size;
-use crate::rules::{GameError, Kind, MoveError, Player, PositionError};
+use super::{RecordError, Size};
+use crate::rules::{GameError, Kind, MoveError, Player, PositionError, Rule};
 
 /// Why some text is not a game, a position or a move. Places count from 1.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -48,8 +48,8 @@ pub enum NotationError {
     Unfoldable { found: usize, size: Size },
     #[error("the diagram does not fit the winning lines: {0}")]
     LinesOffDiagram(GameError),
-    #[error(transparent)]
-    Position(#[from] PositionError),
+    #[error("{}{}", .0, remedy(.0))]
+    Position(PositionError),
     #[error("{cause}, if {first} moved first (the counts are equal; --first changes that)")]
     AssumedFirst { cause: PositionError, first: Player },
 
@@ -71,12 +71,62 @@ pub enum NotationError {
     FieldCount { row: String, found: usize, cells: usize },
     #[error("field {place} is {found:?}, but a cell is x, o or b")]
     BadField { place: usize, found: String },
+
+    #[error("{found:?} is not a rule set: the rule sets are {}", rule_names())]
+    UnknownRule { found: String },
+    #[error("columns count from 0 or 1, not from {found:?}")]
+    BadFirstColumn { found: String },
+    #[error("line {line}: field {place} is empty, where a cell number should be")]
+    EmptyField { line: usize, place: usize },
+    #[error("there are no winning lines: give one to a row, as cell numbers from 0")]
+    NoLines,
+    #[error("the winning lines need more than {} MiB; --memory changes that", .bytes >> 20)]
+    TooManyLines { bytes: usize },
+    #[error("cell {cell} is {found}, but a cell is 0 for blank, 1 for X, and 2 or -1 for O")]
+    BadNumber { cell: usize, found: String },
+    #[error("cell {cell} is {found}, but an earlier one has {earlier} for O")]
+    MixedNumbers { cell: usize, found: String, earlier: String },
+    #[error("the spaces may be blank cells or only gaps: write . for each blank, or give --size")]
+    UnclearSpaces,
+    #[error("the diagram has {labels} column labels, but its rows have {cells} cells")]
+    LabelCount { labels: usize, cells: usize },
+    #[error("the diagram is past the limit of {limit} lines")]
+    TooManyRows { limit: usize },
+    #[error("the moves leave {found} to move, which contradicts --to-move {}", .found.other())]
+    WrongMover { found: Player },
+    #[error("the text is of {found}, not of {expected}")]
+    OtherKind { found: Kind, expected: Kind },
+    #[error("the game's size is {found}, which contradicts --size {expected}")]
+    OtherSize { found: Size, expected: Size },
+    #[error("{0}; under freestyle six in a row wins, and --rule changes that")]
+    TurnsOnSix(Box<NotationError>),
+    #[error("{found:?} seems to be {what}")]
+    Seems { found: String, what: &'static str },
+    /// An address, a JSON answer or a game record that is not well formed, or is past a limit.
+    #[error("{0}")]
+    Malformed(String),
+    #[error("{0}")]
+    Record(Box<RecordError>),
+}
+
+impl From<PositionError> for NotationError {
+    fn from(cause: PositionError) -> NotationError {
+        NotationError::Position(cause)
+    }
+}
+
+fn remedy(cause: &PositionError) -> &'static str {
+    match cause {
+        PositionError::Counts { .. } => "; --to-move makes the diagram a set-up, with any counts",
+        _ => "",
+    }
 }
 
 impl NotationError {
     /// Whether the game is too large.
     pub fn is_past_limit(&self) -> bool {
-        matches!(self, NotationError::Game(GameError::TooLarge { .. }))
+        use NotationError::*;
+        matches!(self, Game(GameError::TooLarge { .. }) | TooManyLines { .. })
     }
 
     /// Whether the fault is in the game asked for, which may be past a limit, and not in a
@@ -93,12 +143,19 @@ impl NotationError {
                 | NeedsSize(_)
                 | Conflict(_)
                 | Game(_)
+                | UnknownRule { .. }
+                | BadFirstColumn { .. }
+                | TooManyLines { .. }
         )
     }
 }
 
 fn kind_names() -> String {
     Kind::ALL.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")
+}
+
+fn rule_names() -> String {
+    Rule::ALL.iter().map(|rule| rule.name()).collect::<Vec<_>>().join(", ")
 }
 
 /// The start of `text`, short enough to quote in a message.

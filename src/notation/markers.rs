@@ -1,6 +1,6 @@
-//! Diagrams and lists of numbers: the forms that give each cell's marker.
+//! Rows of markers, and the plain diagram that holds them.
 
-use super::{NotationError, excerpt};
+use super::NotationError;
 use crate::rules::{Board, Player};
 
 /// The cells of some rows of equal length, in reading order.
@@ -21,8 +21,13 @@ impl Rows {
         }
     }
 
+    /// Whether these are the cells of a board of `size`, as its rows or as one row.
+    pub fn fits(&self, (width, height): (usize, usize)) -> bool {
+        width.checked_mul(height) == Some(self.cells.len()) && [1, height].contains(&self.height)
+    }
+
     /// Makes a row of the cells added since the last one.
-    fn end_row(&mut self) -> Result<(), NotationError> {
+    pub fn end_row(&mut self) -> Result<(), NotationError> {
         let found = self.cells.len() - self.width * self.height;
         self.height += 1;
         match self.height {
@@ -76,45 +81,4 @@ pub(super) fn parse_diagram(text: &str) -> Result<Rows, NotationError> {
         rows.end_row()?;
     }
     Ok(rows)
-}
-
-/// Reads `[1,0,2]` or `[[1,0],[0,2]]`. Spaces may stand for the commas, as NumPy prints them.
-pub(super) fn parse_numbers(text: &str) -> Result<Rows, NotationError> {
-    const NUMBER: &str = "0 (blank), 1 (X) or 2 (O)";
-    let is_gap = |c: char| c == ',' || c.is_whitespace();
-    let row_depth = if text[1..].trim_start().starts_with('[') { 2 } else { 1 };
-    let mut rows = Rows::default();
-    let (mut rest, mut depth, mut comma_allowed) = (text, 0, false);
-    let unexpected = |rest: &str, token: &str, expected| NotationError::BadList {
-        place: text[..text.len() - rest.len()].chars().count() + 1,
-        found: if token.is_empty() { "its end".into() } else { format!("{:?}", excerpt(token)) },
-        expected,
-    };
-    loop {
-        let length = rest.find(|c| is_gap(c) || c == '[' || c == ']').unwrap_or(rest.len());
-        let token = &rest[..length.max(rest.chars().next().map_or(0, char::len_utf8))];
-        match token {
-            "" => return Err(unexpected(rest, token, "a closing bracket")),
-            "," if comma_allowed => {}
-            "[" if depth < row_depth => depth += 1,
-            "]" => {
-                if depth == row_depth {
-                    rows.end_row()?;
-                }
-                depth -= 1;
-            }
-            "0" if depth == row_depth => rows.cells.push(None),
-            "1" if depth == row_depth => rows.cells.push(Some(Player::X)),
-            "2" if depth == row_depth => rows.cells.push(Some(Player::O)),
-            _ if depth == row_depth => return Err(unexpected(rest, token, NUMBER)),
-            _ => return Err(unexpected(rest, token, "a row in brackets")),
-        }
-        comma_allowed = !matches!(token, "," | "[");
-        rest = rest[token.len()..].trim_start();
-        match depth {
-            0 if rest.is_empty() => return Ok(rows),
-            0 => return Err(unexpected(rest, rest, "nothing more")),
-            _ => {}
-        }
-    }
 }

@@ -11,20 +11,38 @@
 //! assert_eq!(setup.position("[[0,0,0],[0,2,0],[1,0,0]]")?, position);
 //! # Ok::<(), inarow::notation::NotationError>(())
 //! ```
+//!
+//! A [`Reader`] reads a file of positions, and [`Records`] a file of games.
 
+mod address;
+mod captions;
 mod drawing;
 mod error;
+mod forms;
+mod lines;
+mod lists;
 mod markers;
+mod move_lists;
 mod moves;
+pub(crate) mod overline;
+mod picture;
 mod reader;
+mod record;
+mod records;
 mod settings;
 mod setup;
 mod uci;
+mod unchecked;
 
 pub use drawing::draw;
 pub use error::{NotationError, excerpt};
+pub use lines::{memory_for_lines, parse_lines, parse_lines_within};
+pub use lists::markers_of_numbers;
 pub use markers::diagram;
-pub use moves::{cell_name, move_list, move_name, parse_move};
+pub use moves::{Columns, cell_name, move_list, move_name, parse_move};
 pub use reader::{Entry, LineFormat, Reader};
-pub use settings::{Size, parse_kind, parse_lines, parse_player, parse_size};
-pub use setup::{Record, Setup, Unchecked};
+pub use record::Record;
+pub use records::{GameRecord, GameResult, Node, RecordError, RecordFormat, Records};
+pub use settings::{Size, parse_columns, parse_kind, parse_player, parse_rule, parse_size};
+pub use setup::Setup;
+pub use unchecked::Unchecked;

@@ -1,7 +1,7 @@
 //! Files of positions, a line at a time.
 
-use super::{NotationError, Setup, Unchecked, excerpt, moves::runs_together, uci};
-use crate::rules::{Kind, Player};
+use super::{NotationError, Setup, Size, Unchecked, excerpt, moves::runs_together, uci};
+use crate::rules::Player;
 
 /// What each line of a file holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,6 +42,7 @@ pub struct Reader {
     setup: Setup,
     format: LineFormat,
     header_may_follow: bool,
+    header: Option<uci::Fields>,
 }
 
 impl Reader {
@@ -50,7 +51,7 @@ impl Reader {
         setup.validate()?;
         let conflict = |message| Err(NotationError::Conflict(message));
         let setup = match format {
-            LineFormat::Pons if setup.kind() != Kind::Connect4 => {
+            LineFormat::Pons if !setup.game().is_ok_and(|game| game.has_gravity()) => {
                 return conflict("--from pons is only for connect4");
             }
             LineFormat::Uci if !setup.kind().is_grid() => {
@@ -62,7 +63,7 @@ impl Reader {
             LineFormat::Uci => setup.with_first(Player::X),
             LineFormat::Lines | LineFormat::Pons => setup,
         };
-        Ok(Reader { setup, format, header_may_follow: true })
+        Ok(Reader { setup, format, header_may_follow: true, header: None })
     }
 
     /// Starts in the middle of a file, where a header is no longer expected.
@@ -83,17 +84,26 @@ impl Reader {
             return None;
         }
         match self.format {
-            LineFormat::Lines => self.read_position(text),
+            LineFormat::Lines => self.read_position(line),
             LineFormat::Pons => Some(self.read_pons(line)),
-            LineFormat::Uci => self.read_uci(text),
+            LineFormat::Uci => self.read_uci(line),
         }
     }
 
-    fn read_position<'a>(&self, text: &'a str) -> Option<Entry<'a>> {
+    fn read_position<'a>(&self, line: &'a str) -> Option<Entry<'a>> {
         // A spreadsheet quotes a field that has commas.
-        let text = text.strip_prefix('"').and_then(|t| t.strip_suffix('"')).unwrap_or(text);
+        let quoted = line.trim().strip_prefix('"').and_then(|t| t.strip_suffix('"'));
+        let line = quoted.filter(|inner| !inner.contains('"')).unwrap_or(line);
+        let text = line.trim();
         let is_empty_row = text.bytes().all(|byte| matches!(byte, b',' | b';'));
-        (!is_empty_row).then(|| Entry { text, board: self.setup.read(text) })
+        let with_remedy = |error| match error {
+            NotationError::Unfoldable { found, size: Size::Grid(width, _) } if found == width => {
+                let what = "one row of a diagram: on one line, a slash ends each row";
+                NotationError::Seems { found: excerpt(text).into(), what }
+            }
+            _ => error,
+        };
+        (!is_empty_row).then(|| Entry { text, board: self.setup.read(line).map_err(with_remedy) })
     }
 
     fn read_pons<'a>(&self, line: &'a str) -> Entry<'a> {
@@ -120,16 +130,20 @@ impl Reader {
         Entry { text, board }
     }
 
-    fn read_uci<'a>(&mut self, text: &'a str) -> Option<Entry<'a>> {
+    fn read_uci<'a>(&mut self, line: &'a str) -> Option<Entry<'a>> {
+        let text = line.trim();
         let game = self.setup.game().expect("a grid game that was validated");
         if uci::is_empty(text) {
             return None;
         }
         if self.header_may_follow && uci::is_header(&game, text) {
-            self.header_may_follow = false;
+            // A tab at the start stands after an unnamed column.
+            (self.header_may_follow, self.header) = (false, uci::fields_of(&game, line));
             return None;
         }
-        let board = uci::parse_row(&game, text).and_then(|rows| self.setup.place(rows));
+        let row = if self.header.is_some() { line } else { text };
+        let board = uci::parse_row(&game, self.header.as_ref(), row);
+        let board = board.and_then(|rows| self.setup.place(rows));
         self.header_may_follow &= board.is_err();
         Some(Entry { text, board })
     }

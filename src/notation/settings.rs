@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{NotationError, excerpt};
-use crate::rules::{Cell, Kind, Player};
+use super::{Columns, NotationError, excerpt};
+use crate::rules::{Kind, Player, Rule};
 
 /// A board's size as a user gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,9 +25,29 @@ impl fmt::Display for Size {
 
 /// Reads a game's name. Letter case, hyphens and spaces do not matter.
 pub fn parse_kind(text: &str) -> Result<Kind, NotationError> {
-    let name = text.to_ascii_lowercase().replace(['-', '_', ' '], "").replace("four", "4");
+    let name = plain_name(text).replace("four", "4");
     let kind = Kind::ALL.iter().find(|kind| kind.name() == name);
     kind.copied().ok_or_else(|| NotationError::UnknownKind { found: excerpt(text).into() })
+}
+
+/// Reads a rule set's name. Letter case, hyphens and spaces do not matter.
+pub fn parse_rule(text: &str) -> Result<Rule, NotationError> {
+    let name = plain_name(text);
+    let rule = Rule::ALL.iter().find(|rule| rule.name() == name);
+    rule.copied().ok_or_else(|| NotationError::UnknownRule { found: excerpt(text).into() })
+}
+
+fn plain_name(text: &str) -> String {
+    text.to_ascii_lowercase().replace(['-', '_', ' '], "")
+}
+
+/// Reads the number of the first column: `0` or `1`.
+pub fn parse_columns(text: &str) -> Result<Columns, NotationError> {
+    match text.trim() {
+        "0" => Ok(Columns::FromZero),
+        "1" => Ok(Columns::FromOne),
+        _ => Err(NotationError::BadFirstColumn { found: excerpt(text).into() }),
+    }
 }
 
 /// Reads `X` or `O`, in either case.
@@ -47,43 +67,6 @@ pub fn parse_size(text: &str) -> Result<Size, NotationError> {
         None => number(text).map(Size::Row),
     };
     size.ok_or_else(|| NotationError::BadSize { found: excerpt(text).into() })
-}
-
-/// Reads a custom game's winning lines: one to a row, as cell numbers from 0.
-///
-/// Spaces, tabs, commas or semicolons separate the numbers, and brackets and quotes are ignored. A
-/// closing bracket also ends a line, so a JSON list of lists is read too. `#` starts a comment.
-pub fn parse_lines(text: &str) -> Result<Vec<Vec<Cell>>, NotationError> {
-    let is_separator = |c: char| c.is_whitespace() || ",;|\"'[({\u{feff}".contains(c);
-    let mut lines = Vec::new();
-    let mut line = Vec::new();
-    let mut in_brackets = false;
-    for (index, row) in text.lines().flat_map(|row| row.split('\r')).enumerate() {
-        let row = without_comment(row);
-        for part in row.split_inclusive([']', ')', '}']) {
-            let numbers = part.trim_end_matches([']', ')', '}']);
-            for field in numbers.split(is_separator).filter(|field| !field.is_empty()) {
-                let bad =
-                    || NotationError::BadCell { line: index + 1, found: excerpt(field).into() };
-                line.push(whole_number(field.trim_end_matches(".0")).ok_or_else(bad)?);
-            }
-            in_brackets = numbers == part && (in_brackets || part.contains(['[', '(', '{']));
-            if !in_brackets && !line.is_empty() {
-                lines.push(std::mem::take(&mut line));
-            }
-        }
-    }
-    lines.extend((!line.is_empty()).then_some(line));
-    Ok(lines)
-}
-
-/// Cuts a row at `#`, unless that begins a spreadsheet's error value, which must not pass unseen.
-fn without_comment(row: &str) -> &str {
-    const ERRORS: [&str; 6] = ["REF!", "N/A", "VALUE!", "DIV/0!", "NAME?", "NUM!"];
-    match row.split_once('#') {
-        Some((before, after)) if !ERRORS.iter().any(|error| after.starts_with(error)) => before,
-        _ => row,
-    }
 }
 
 /// Reads digits alone. A number too large to hold becomes the largest, which is past every limit.

@@ -1,13 +1,9 @@
-//! A game as a user describes it, and the reading of its positions.
+//! A game as a user describes it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{
-    NotationError, Size,
-    markers::{self, Rows},
-    moves,
-};
-use crate::rules::{Board, Cell, Game, GameError, Kind, Player, Position, PositionError};
+use super::{Columns, NotationError, Size, Unchecked, markers::Rows, unchecked::Turn};
+use crate::rules::{Board, Cell, Game, GameError, Kind, Player, Rule};
 
 /// A game with parts left open. A position may settle the size and who moved first; the family's
 /// defaults settle the rest.
@@ -20,71 +16,55 @@ pub struct Setup {
     k: Option<usize>,
     first: Option<Player>,
     maker_breaker: bool,
-    lines: Option<Arc<[Vec<Cell>]>>,
+    lines: Option<Arc<Lines>>,
+    rule: Option<Rule>,
+    to_move: Option<Player>,
+    columns: Columns,
 }
 
-/// A position with the moves that led to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Record {
-    /// Where the moves begin: the empty board or, if the text was a diagram, that position.
-    pub start: Position,
-    /// The cells filled, in order.
-    pub moves: Vec<Cell>,
-    /// The position after them.
-    pub end: Position,
+/// A custom game's lines, with the game last made of them, which its positions then share.
+#[derive(Debug)]
+struct Lines {
+    given: Vec<Vec<Cell>>,
+    last_cell: Option<Cell>,
+    made: Mutex<Option<Game>>,
 }
 
-/// A board that has been read, but not yet checked to be a position. That check is slow on a huge
-/// board, so this is the moment to refuse a [game](Unchecked::game) past some limit.
-#[derive(Clone, Debug)]
-pub struct Unchecked(Form);
-
-#[derive(Clone, Debug)]
-enum Form {
-    Played(Position),
-    Drawn { board: Board, first_is_open: bool },
-}
-
-impl Unchecked {
-    /// The game, with every part settled.
-    pub fn game(&self) -> &Game {
-        match &self.0 {
-            Form::Played(position) => position.game(),
-            Form::Drawn { board, .. } => board.game(),
-        }
+impl Lines {
+    fn new(given: Vec<Vec<Cell>>) -> Arc<Lines> {
+        let last_cell = given.iter().flatten().max().copied();
+        Arc::new(Lines { given, last_cell, made: Mutex::default() })
     }
 
-    /// The markers, reachable or not.
-    pub fn into_board(self) -> Board {
-        match self.0 {
-            Form::Played(position) => position.board().clone(),
-            Form::Drawn { board, .. } => board,
-        }
-    }
-
-    /// The position, if turns could have produced it.
-    pub fn into_position(self) -> Result<Position, NotationError> {
-        match self.0 {
-            Form::Played(position) => Ok(position),
-            Form::Drawn { board, first_is_open } => {
-                let first = board.game().first();
-                let assumed = first_is_open && board.count(first) == board.count(first.other());
-                Position::try_from(board).map_err(|cause| match cause {
-                    PositionError::PlayedOn(_) | PositionError::NoOrder if assumed => {
-                        NotationError::AssumedFirst { cause, first }
-                    }
-                    _ => cause.into(),
-                })
-            }
-        }
+    fn game(&self, cells: usize) -> Result<Game, GameError> {
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = made.take().filter(|game| game.cells() == cells);
+        Ok(made.insert(kept.map_or_else(|| Game::custom(cells, self.given.clone()), Ok)?).clone())
     }
 }
+
+impl PartialEq for Lines {
+    fn eq(&self, other: &Lines) -> bool {
+        self.given == other.given
+    }
+}
+
+impl Eq for Lines {}
 
 impl Setup {
     /// A game of this family, with everything else open.
     pub fn new(kind: Kind) -> Setup {
-        Setup { kind, size: None, k: None, first: None, maker_breaker: false, lines: None }
+        Setup {
+            kind,
+            size: None,
+            k: None,
+            first: None,
+            maker_breaker: false,
+            lines: None,
+            rule: None,
+            to_move: None,
+            columns: Columns::FromOne,
+        }
     }
 
     /// Fixes the size. A diagram of another size is then an error.
@@ -114,7 +94,26 @@ impl Setup {
     /// Gives a custom game its winning lines. Its default size just holds them.
     #[must_use]
     pub fn with_lines(self, lines: impl Into<Option<Vec<Vec<Cell>>>>) -> Setup {
-        Setup { lines: lines.into().map(Arc::from), ..self }
+        Setup { lines: lines.into().map(Lines::new), ..self }
+    }
+
+    /// Fixes gomoku's rule set. Left open, it is that of a record or an address, or else freestyle.
+    #[must_use]
+    pub fn with_rule(self, rule: impl Into<Option<Rule>>) -> Setup {
+        Setup { rule: rule.into(), ..self }
+    }
+
+    /// Makes each diagram a [set-up](crate::Position::set_up): any counts are allowed, and this
+    /// player moves.
+    #[must_use]
+    pub fn with_to_move(self, to_move: impl Into<Option<Player>>) -> Setup {
+        Setup { to_move: to_move.into(), ..self }
+    }
+
+    /// Says how the columns are numbered, where a move is a column.
+    #[must_use]
+    pub fn with_columns(self, columns: Columns) -> Setup {
+        Setup { columns, ..self }
     }
 
     /// The game's family.
@@ -132,6 +131,21 @@ impl Setup {
         self.first
     }
 
+    /// The rule set, if it is fixed.
+    pub fn rule(&self) -> Option<Rule> {
+        self.rule
+    }
+
+    /// Who moves in a diagram, if that is fixed.
+    pub fn to_move(&self) -> Option<Player> {
+        self.to_move
+    }
+
+    /// How the columns are numbered.
+    pub fn columns(&self) -> Columns {
+        self.columns
+    }
+
     /// Refuses settings that no position could complete.
     pub fn validate(&self) -> Result<(), NotationError> {
         match self.game() {
@@ -146,67 +160,26 @@ impl Setup {
         self.game_sized(width, height)
     }
 
-    /// Reads a board in any form, reachable or not.
-    pub fn board(&self, text: &str) -> Result<Board, NotationError> {
-        self.read(text).map(Unchecked::into_board)
-    }
-
-    /// Reads a position in any form. Blank text and the word `start` are the empty board.
-    pub fn position(&self, text: &str) -> Result<Position, NotationError> {
-        self.read(text)?.into_position()
-    }
-
-    /// Reads a position in any form, and keeps its moves. A diagram has none.
-    pub fn record(&self, text: &str) -> Result<Record, NotationError> {
-        let mut moves = Vec::new();
-        let end = self.read_with(text, |cell| moves.push(cell))?.into_position()?;
-        let start =
-            if moves.is_empty() { end.clone() } else { Position::start(end.game().clone()) };
-        Ok(Record { start, moves, end })
-    }
-
-    /// Reads any form, and leaves open whether a board or a position is wanted.
-    pub fn read(&self, text: &str) -> Result<Unchecked, NotationError> {
-        self.read_run_together(text).map_or_else(|| self.read_with(text, |_| {}), Ok)
-    }
-
-    /// Reads markers in reading order, `width` to a row, as a diagram of them would be read.
-    pub fn read_cells(
-        &self,
-        cells: Vec<Option<Player>>,
-        width: usize,
-    ) -> Result<Unchecked, NotationError> {
-        self.place(Rows::new(cells, width)?)
-    }
-
-    /// A quick way with legal Connect Four moves run together, which come by the million.
-    fn read_run_together(&self, text: &str) -> Option<Unchecked> {
-        if self.kind != Kind::Connect4 {
-            return None;
+    /// These settings, with those that are open taken from `told`: the game as a text names it.
+    pub(super) fn settled_by(&self, told: Setup) -> Result<Setup, NotationError> {
+        if told.kind != self.kind {
+            return Err(NotationError::OtherKind { found: told.kind, expected: self.kind });
         }
-        let game = self.game().ok().filter(moves::runs_together)?;
-        let columns = text.bytes().map(|digit| usize::from(digit.wrapping_sub(b'1')));
-        Position::after_drops(game, columns).map(|position| Unchecked(Form::Played(position)))
-    }
-
-    fn read_with(&self, text: &str, played: impl FnMut(Cell)) -> Result<Unchecked, NotationError> {
-        let text = text.trim();
-        if text.is_empty() || text.eq_ignore_ascii_case("start") {
-            self.play("", played)
-        } else if text.starts_with('[') {
-            self.place(markers::parse_numbers(text)?)
-        } else if text.contains(['/', '.']) || !text.bytes().any(|byte| byte.is_ascii_digit()) {
-            self.place(markers::parse_diagram(text)?)
-        } else {
-            self.play(text, played)
+        if let (Some(found), Some(expected)) = (told.size, self.size)
+            && told.dimensions()? != self.dimensions()?
+        {
+            return Err(NotationError::OtherSize { found, expected });
         }
-    }
-
-    /// Reads a list of moves.
-    fn play(&self, text: &str, played: impl FnMut(Cell)) -> Result<Unchecked, NotationError> {
-        let mut position = Position::start(self.game()?);
-        moves::replay(&mut position, text, played)?;
-        Ok(Unchecked(Form::Played(position)))
+        Ok(Setup {
+            size: self.size.or(told.size),
+            k: self.k.or(told.k),
+            first: self.first.or(told.first),
+            maker_breaker: self.maker_breaker || told.maker_breaker,
+            lines: self.lines.clone().or(told.lines),
+            rule: self.rule.or(told.rule),
+            to_move: self.to_move.or(told.to_move),
+            ..*self
+        })
     }
 
     /// Puts markers on the board whose size they give.
@@ -219,15 +192,24 @@ impl Setup {
             _ => error,
         })?;
         let count = |player| rows.cells.iter().filter(|&&cell| cell == Some(player)).count();
-        let second = game.first().other();
-        if self.first.is_none() && count(second) == count(game.first()) + 1 {
+        let (first, second) = (game.first(), game.first().other());
+        let is_second_first = self.first.is_none()
+            && match (count(second).checked_sub(count(first)), self.to_move) {
+                (lead, None) => lead == Some(1),
+                // Whose turn it is in a set-up does not say who Maker is.
+                _ if self.maker_breaker => false,
+                (lead, Some(mover)) => lead == Some(usize::from(mover == first)),
+            };
+        if is_second_first {
             game = game.with_first(second);
         }
-        let board = Board::new(game, rows.cells)?;
-        Ok(Unchecked(Form::Drawn { board, first_is_open: self.first.is_none() }))
+        let counted = if self.first.is_some() { Turn::Counted } else { Turn::Assumed };
+        let turn = self.to_move.map_or(counted, Turn::Given);
+        Ok(Unchecked::drawn(Board::new(game, rows.cells)?, turn, self.columns))
     }
 
-    fn dimensions(&self) -> Result<(usize, usize), NotationError> {
+    /// The width and the height, unless a diagram gives others.
+    pub(super) fn dimensions(&self) -> Result<(usize, usize), NotationError> {
         let kind = self.kind;
         match (self.size, kind.is_grid()) {
             (Some(Size::Grid(width, height)), true) => Ok((width, height)),
@@ -235,7 +217,7 @@ impl Setup {
             (Some(size), true) => Err(NotationError::NeedsGrid { kind, size }),
             (Some(size), false) => Err(NotationError::NeedsRow { kind, size }),
             (None, _) => {
-                let last = self.lines.iter().flat_map(|lines| lines.iter().flatten()).max();
+                let last = self.lines.as_ref().and_then(|lines| lines.last_cell);
                 let holding_lines = last.map(|last| (last.saturating_add(1), 1));
                 kind.default_size().or(holding_lines).ok_or(NotationError::NeedsSize(kind))
             }
@@ -266,7 +248,7 @@ impl Setup {
         let conflict = |message| Err(NotationError::Conflict(message));
         let game = match (self.kind.default_k(), &self.lines, self.k) {
             (Some(usual), None, k) => Game::new(self.kind, width, height, k.unwrap_or(usual))?,
-            (None, Some(lines), None) => Game::custom(width, lines.to_vec())?,
+            (None, Some(lines), None) => lines.game(width)?,
             (Some(_), Some(_), _) => return conflict("--lines is only for the game custom"),
             (None, None, _) => {
                 return conflict("custom needs its winning lines: give --lines FILE");
@@ -274,7 +256,8 @@ impl Setup {
             (None, _, Some(_)) => return conflict("custom takes no -k: its lines say what wins"),
         };
         let first = self.first.unwrap_or(self.kind.default_first());
-        Ok(game.with_first(first).with_maker_breaker(self.maker_breaker))
+        let game = game.with_first(first).with_maker_breaker(self.maker_breaker);
+        Ok(game.with_rule(self.rule.unwrap_or_default())?)
     }
 }
 
@@ -283,16 +266,17 @@ impl From<&Game> for Setup {
     fn from(game: &Game) -> Setup {
         let (kind, width) = (game.kind(), game.width());
         Setup {
-            kind,
-            size: Some(if kind.is_grid() {
+            size: Some(if game.is_grid() {
                 Size::Grid(width, game.height())
             } else {
                 Size::Row(width)
             }),
-            k: kind.default_k().map(|_| game.k()),
+            k: game.listed_lines().is_none().then(|| game.k()),
             first: Some(game.first()),
             maker_breaker: game.is_maker_breaker(),
-            lines: (kind == Kind::Custom).then(|| game.lines().collect()),
+            lines: game.listed_lines().map(|lines| Lines::new(lines.to_vec())),
+            rule: Some(game.rule()),
+            ..Setup::new(kind)
         }
     }
 }

@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::{Reporter, notes};
 use crate::{
-    notation::move_name,
-    rules::{Board, Cell, Game, Player},
+    notation::{GameRecord, GameResult, Unchecked, move_name},
+    rules::{Board, Cell, Game, Player, Position},
     search::{Outcome, Solution, Value},
 };
 
@@ -29,8 +30,11 @@ impl Win {
 
     /// Every line, X's before O's, each found on demand.
     pub fn all(board: &Board) -> impl Iterator<Item = Win> + '_ {
-        let all_of = |player| board.wins(player).map(move |cells| Win { player, cells });
-        Player::BOTH.into_iter().flat_map(all_of)
+        Player::BOTH.into_iter().flat_map(|player| Win::all_of(board, player))
+    }
+
+    fn all_of(board: &Board, player: Player) -> impl Iterator<Item = Win> + '_ {
+        board.wins(player).map(move |cells| Win { player, cells })
     }
 }
 
@@ -44,25 +48,72 @@ pub struct CheckReport<W = Vec<Win>> {
     pub wins: W,
     /// Whether every cell is taken.
     pub full: bool,
+    /// Who has won: by a line, by the opponent's foul or as Breaker. None if neither or both have.
+    pub winner: Option<Player>,
+    /// Under renju, the points that X may not play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forbidden: Option<Vec<String>>,
+    /// The last move, if it was such a point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub foul: Option<String>,
+    /// A warning for people, where a win turns on six in a row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<&'static str>,
 }
 
 impl CheckReport {
     /// Finds each winner's first line on `board`, which was written as `text`.
     pub fn new(text: &str, board: &Board) -> CheckReport {
-        CheckReport { position: text.into(), wins: Win::firsts(board), full: board.is_full() }
+        let (game, wins, full) = (board.game(), Win::firsts(board), board.is_full());
+        let forbidden = || board.forbidden().map(|(cell, _)| move_name(game, cell)).collect();
+        CheckReport {
+            position: text.into(),
+            winner: match &wins[..] {
+                [] => game.winner_of_full_board().filter(|_| full),
+                [win] => Some(win.player),
+                _ => None,
+            },
+            forbidden: game.rule().restricts(Player::X).then(forbidden),
+            foul: None,
+            note: wins.first().and_then(|_| notes::on_board(board)),
+            wins,
+            full,
+        }
+    }
+
+    /// As [`new`](CheckReport::new), for what a text says, which may be that the game ended in a
+    /// foul.
+    pub fn of(text: &str, read: &Unchecked) -> CheckReport {
+        let mut report = CheckReport::new(text, read.board());
+        if let Some((cell, _)) = read.foul() {
+            report.winner = Some(Player::O);
+            report.foul = (!read.is_drawn()).then(|| move_name(read.game(), cell));
+        }
+        report
     }
 
     /// A report of every line. They are found as it is serialised, so none are held in memory.
     pub fn streaming<'a>(text: &str, board: &'a Board) -> CheckReport<impl Serialize + use<'a>> {
-        CheckReport { position: text.into(), wins: AllWins(board), full: board.is_full() }
+        CheckReport::new(text, board).with_all_wins(board)
+    }
+
+    /// This report of `board`, with every line as in [`streaming`](CheckReport::streaming).
+    pub fn with_all_wins(self, board: &Board) -> CheckReport<impl Serialize + use<'_>> {
+        let CheckReport { position, wins, full, winner, forbidden, foul, note } = self;
+        let wins = AllWins { board, firsts: wins };
+        CheckReport { position, wins, full, winner, forbidden, foul, note }
     }
 }
 
-struct AllWins<'a>(&'a Board);
+struct AllWins<'a> {
+    board: &'a Board,
+    firsts: Vec<Win>,
+}
 
 impl Serialize for AllWins<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(Win::all(self.0))
+        serializer
+            .collect_seq(self.firsts.iter().flat_map(|first| Win::all_of(self.board, first.player)))
     }
 }
 
@@ -130,12 +181,27 @@ pub struct SolveReport {
     pub moves: Option<Vec<MoveReport>>,
     /// How many positions were searched.
     pub nodes: u64,
+    /// A warning for people, where the result turns on six in a row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<&'static str>,
 }
 
 impl SolveReport {
     /// Reports the `solution` of a position of `game` that was written as `text`.
     pub fn new(text: &str, game: &Game, solution: &Solution) -> SolveReport {
-        let name = |&cell: &Cell| move_name(game, cell);
+        Reporter::default().solution(text, game, solution)
+    }
+}
+
+impl Reporter {
+    /// Reports the `solution` of a `position` that was written as `text`.
+    pub fn solve(self, text: &str, position: &Position, solution: &Solution) -> SolveReport {
+        let note = notes::on_solution(position, solution);
+        SolveReport { note, ..self.solution(text, position.game(), solution) }
+    }
+
+    fn solution(self, text: &str, game: &Game, solution: &Solution) -> SolveReport {
+        let name = |&cell: &Cell| self.columns.move_name(game, cell);
         let report = |(cell, outcome): &(Cell, Outcome)| MoveReport {
             name: name(cell),
             outcome: (*outcome).into(),
@@ -148,7 +214,35 @@ impl SolveReport {
             pv: solution.pv.as_ref().map(|pv| pv.iter().map(name).collect()),
             moves: solution.moves.as_ref().map(|moves| moves.iter().map(report).collect()),
             nodes: solution.nodes,
+            note: None,
         }
+    }
+}
+
+/// Which game of a file an answer is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct RecordReport {
+    /// Its number, from 1.
+    pub number: u64,
+    /// The line on which it begins.
+    pub line: u64,
+    /// Its rules.
+    pub game: Game,
+    /// The name of whoever had X's stones.
+    pub black: Option<String>,
+    /// The name of whoever had O's.
+    pub white: Option<String>,
+    /// The result that the record states.
+    pub result: Option<GameResult>,
+}
+
+impl From<&GameRecord> for RecordReport {
+    fn from(record: &GameRecord) -> RecordReport {
+        let [black, white] = Player::BOTH.map(|player| record.player(player).map(String::from));
+        let game = record.main_line().start.game().clone();
+        let (number, line, result) = (record.number(), record.line(), record.result());
+        RecordReport { number, line, game, black, white, result }
     }
 }
 

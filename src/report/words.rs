@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::Win;
+use super::{Reporter, Win, notes};
 use crate::{
-    notation::{cell_name, draw, move_name},
-    rules::{Board, Cell, Game, Player, Position, Status},
+    notation::{Unchecked, cell_name},
+    rules::{Board, Cell, Foul, Game, Player, Position, Status},
     search::{Length, Outcome, Solution},
 };
 
@@ -33,11 +33,33 @@ pub fn outcome_words(player: Player, outcome: Outcome) -> String {
 
 /// A sentence that says whose turn it is, or how the game ended.
 pub fn status_words(position: &Position) -> String {
-    match position.status() {
-        Status::Ongoing => format!("{} to move.", position.to_move()),
-        Status::Line(player) => format!("{player} has won."),
-        Status::Full => no_line_words(position.board()),
+    match (position.status(), position.foul()) {
+        (_, Some(foul)) => foul_words(position.game(), foul),
+        (Status::Ongoing, _) => format!("{} to move.", position.to_move()),
+        (Status::Line(player), _) => format!("{player} has won."),
+        (Status::Full, _) => no_line_words(position.board()),
     }
+}
+
+/// As [`status_words`], but a win names its line, and says so if it turns on six in a row.
+pub fn standing_words(position: &Position) -> String {
+    let (game, board) = (position.game(), position.board());
+    match (Win::firsts(board).first(), notes::on_board(board)) {
+        (Some(win), Some(note)) => format!("{} {note}", win_words(game, win)),
+        (Some(win), None) => win_words(game, win),
+        (None, _) => status_words(position),
+    }
+}
+
+fn foul_words(game: &Game, (cell, foul): (Cell, Foul)) -> String {
+    format!("O has won by X's foul: {} makes {foul}.", cell_name(game, cell))
+}
+
+/// A sentence that names the points that X may not play, if there are any.
+pub fn forbidden_words(board: &Board) -> Option<String> {
+    let words = |(cell, foul)| format!("{} makes {foul}", cell_name(board.game(), cell));
+    let points: Vec<String> = board.forbidden().map(words).collect();
+    (!points.is_empty()).then(|| format!("Forbidden to X (!): {}.", points.join("; ")))
 }
 
 /// A sentence that names a winning line.
@@ -49,69 +71,105 @@ pub fn win_words(game: &Game, win: &Win) -> String {
 
 fn no_line_words(board: &Board) -> String {
     let game = board.game();
-    match (board.is_full(), game.is_maker_breaker()) {
+    match (board.is_full(), game.winner_of_full_board()) {
         (false, _) => "Nobody has won.".into(),
-        (true, false) => "Nobody has won, and the board is full: a draw.".into(),
-        (true, true) => {
-            format!("The board is full, so Breaker, {}, has won.", game.first().other())
-        }
+        (true, None) => "Nobody has won, and the board is full: a draw.".into(),
+        (true, Some(breaker)) => format!("The board is full, so Breaker, {breaker}, has won."),
     }
-}
-
-/// The game's name and, unless it is huge, its board.
-fn heading(board: &Board, marked: &[Cell]) -> String {
-    let game = board.game();
-    let fits = match game.is_grid() {
-        true => game.width().max(game.height()) <= DRAWN_SIDE,
-        false => game.cells() <= DRAWN_ROW,
-    };
-    let maker = match game.is_maker_breaker() {
-        true => format!(" ({} is Maker)", game.first()),
-        false => String::new(),
-    };
-    format!("{game}{maker}\n{}", if fits { draw(board, marked) } else { String::new() })
 }
 
 /// The text answer of `inarow check`: the board, and the `wins` on it.
 pub fn check_text(board: &Board, wins: &[Win]) -> String {
-    let marked: Vec<Cell> = wins.iter().flat_map(|win| win.cells.iter().copied()).collect();
-    let mut text = heading(board, &marked);
-    if wins.is_empty() {
-        text += &(no_line_words(board) + "\n");
-    }
-    text.extend(wins.iter().map(|win| win_words(board.game(), win) + "\n"));
-    text
+    Reporter::default().ending_text(board, wins, None)
 }
 
 /// The text answer of `inarow solve`: the board with the best move marked, and the `solution`.
 pub fn solve_text(position: &Position, solution: &Solution) -> String {
-    let (board, game, player) = (position.board(), position.game(), solution.to_move);
-    if position.is_over() {
-        return check_text(board, &Win::firsts(board));
+    Reporter::default().solve_text(position, solution)
+}
+
+impl Reporter {
+    /// As [`check_text`], for what a text says, which may be that the game ended in a foul.
+    pub fn check_text(self, read: &Unchecked, wins: &[Win]) -> String {
+        self.ending_text(read.board(), wins, read.foul())
     }
-    let mut lines = vec![match solution.outcome {
-        Outcome::Unknown => {
-            format!("{player} to move. The result is unknown: the search was stopped first.")
-        }
-        Outcome::Draw => format!("{player} to move. With perfect play it is a draw."),
-        outcome => {
-            format!("{player} to move. With perfect play {}.", outcome_words(player, outcome))
-        }
-    }];
-    let noun = if game.has_gravity() { "column " } else { "" };
-    lines.extend(solution.best.map(|cell| format!("Best move: {noun}{}", move_name(game, cell))));
-    if let Some(pv) = solution.pv.as_ref().filter(|pv| !pv.is_empty()) {
-        let names: Vec<String> = pv.iter().map(|&cell| move_name(game, cell)).collect();
-        lines.push(format!("A perfect game: {}", names.join(" ")));
+
+    fn ending_text(self, board: &Board, wins: &[Win], foul: Option<(Cell, Foul)>) -> String {
+        let game = board.game();
+        let mut marked: Vec<Cell> = wins.iter().flat_map(|win| win.cells.iter().copied()).collect();
+        marked.extend(foul.map(|(cell, _)| cell));
+        let mut lines = Vec::from_iter(forbidden_words(board));
+        lines.extend(foul.map(|foul| foul_words(game, foul)));
+        lines.extend(marked.is_empty().then(|| no_line_words(board)));
+        lines.extend(wins.iter().map(|win| win_words(game, win)));
+        lines.extend(wins.first().and_then(|_| notes::on_board(board)).map(String::from));
+        self.heading(board, &marked) + &lines.join("\n") + "\n"
     }
-    if let Some(mut moves) = solution.moves.clone() {
-        moves.sort_by_key(|(_, outcome)| Reverse(outcome.preference()));
-        let longest = moves.iter().map(|&(cell, _)| move_name(game, cell).len()).max().unwrap_or(0);
-        lines.push("Every move, best first:".into());
-        lines.extend(moves.into_iter().map(|(cell, outcome)| {
-            format!("  {:longest$}  {}", move_name(game, cell), outcome_words(player, outcome))
+
+    /// As [`solve_text`].
+    pub fn solve_text(self, position: &Position, solution: &Solution) -> String {
+        let (board, game, player) = (position.board(), position.game(), solution.to_move);
+        if position.is_over() {
+            return self.ending_text(board, &Win::firsts(board), position.foul());
+        }
+        let mut lines = Vec::from_iter(forbidden_words(board));
+        lines.push(match solution.outcome {
+            Outcome::Unknown => {
+                format!("{player} to move. The result is unknown: the search was stopped first.")
+            }
+            Outcome::Draw => format!("{player} to move. With perfect play it is a draw."),
+            outcome => {
+                format!("{player} to move. With perfect play {}.", outcome_words(player, outcome))
+            }
+        });
+        lines.extend(
+            solution.best.map(|cell| format!("Best move: {}", self.columns.move_words(game, cell))),
+        );
+        if let Some(pv) = solution.pv.as_ref().filter(|pv| !pv.is_empty()) {
+            lines.push(format!("A perfect game: {}", self.names(game, pv.iter().copied())));
+        }
+        if let Some(moves) = &solution.moves {
+            lines.extend(self.move_lines(position, moves));
+        }
+        lines.extend(notes::on_solution(position, solution).map(String::from));
+        lines.push(format!("Positions searched: {}\n", solution.nodes));
+        self.heading(board, solution.best.as_slice()) + &lines.join("\n")
+    }
+
+    /// The proved moves in order of merit, and then the others, which have no order.
+    fn move_lines(self, position: &Position, moves: &[(Cell, Outcome)]) -> Vec<String> {
+        let game = position.game();
+        let name = |cell| self.columns.move_name(game, cell);
+        let (unproved, mut proved): (Vec<_>, Vec<_>) =
+            moves.iter().copied().partition(|&(_, outcome)| outcome == Outcome::Unknown);
+        proved.sort_by_key(|(_, outcome)| Reverse(outcome.preference()));
+        let longest = proved.iter().map(|&(cell, _)| name(cell).len()).max().unwrap_or(0);
+        let which = if unproved.is_empty() { "Every move" } else { "The moves proved" };
+        let mut lines = Vec::from_iter(proved.first().map(|_| format!("{which}, best first:")));
+        lines.extend(proved.into_iter().map(|(cell, outcome)| {
+            let foul = position.foul_by_mover(cell).map(|foul| format!(" (a foul: {foul})"));
+            let words = outcome_words(position.to_move(), outcome);
+            format!("  {:longest$}  {words}{}", name(cell), foul.unwrap_or_default())
         }));
+        let names = self.names(game, unproved.iter().map(|&(cell, _)| cell));
+        lines.extend(unproved.first().map(|_| format!("Not proved in time: {names}")));
+        lines
     }
-    lines.push(format!("Positions searched: {}\n", solution.nodes));
-    heading(board, solution.best.as_slice()) + &lines.join("\n")
+
+    fn names(self, game: &Game, moves: impl Iterator<Item = Cell>) -> String {
+        moves.map(|cell| self.columns.move_name(game, cell)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The game's name and, unless it is huge, its board.
+    fn heading(self, board: &Board, marked: &[Cell]) -> String {
+        let game = board.game();
+        let fits = match game.is_grid() {
+            true => game.width().max(game.height()) <= DRAWN_SIDE,
+            false => game.cells() <= DRAWN_ROW,
+        };
+        let maker =
+            game.winner_of_full_board().map(|breaker| format!(" ({} is Maker)", breaker.other()));
+        let drawing = if fits { self.columns.draw(board, marked) } else { String::new() };
+        format!("{game}{}\n{drawing}", maker.unwrap_or_default())
+    }
 }

@@ -1,6 +1,6 @@
 //! Each flag and format.
 
-use inarow::{Game, Position, Query, Solver, search::Book};
+use inarow::{Game, Outcome, Position, Query, Solver, report::solve_text, search::Book};
 use serde_json::{Value, json};
 
 use super::{answer, command, finish, run};
@@ -8,7 +8,7 @@ use super::{answer, command, finish, run};
 #[test]
 fn the_fields_come_in_order() {
     let ran = run("check skip X.O.XOOXO..OX.X.X --format json", "").ok();
-    let expected = r#"{"position":"X.O.XOOXO..OX.X.X","wins":[{"player":"O","cells":[2,5,8,11]}],"full":false}"#;
+    let expected = r#"{"position":"X.O.XOOXO..OX.X.X","wins":[{"player":"O","cells":[2,5,8,11]}],"full":false,"winner":"O"}"#;
     assert_eq!(ran.out, format!("{expected}\n"));
     let ran = run("solve tictactoe X../X.O/.O. --first X --format json", "").ok();
     let start =
@@ -26,7 +26,10 @@ fn check_gives_first_lines_or_all() {
         json!([win("X", [4, 5, 6]), win("X", [5, 6, 7]), win("O", [0, 1, 2])])
     );
     assert_eq!(wins(" --maker-breaker --first O --threads 2"), json!([win("O", [0, 1, 2])]));
-    assert_eq!(answer("check skip XXX"), json!({"position": "XXX", "wins": [], "full": true}));
+    assert_eq!(
+        answer("check skip XXX"),
+        json!({"position": "XXX", "wins": [], "full": true, "winner": null})
+    );
     let text = run("check tictactoe OOO./XXXX --all", "").ok().out;
     assert_eq!(text.matches("has won").count(), 3, "{text}");
 }
@@ -80,6 +83,35 @@ fn a_time_limit_gives_unknown() {
     let found = answer("solve connect4 --size 9x7 --time-limit 0.05");
     assert_eq!((&found["value"], &found["best"]), (&json!("unknown"), &Value::Null));
     assert_eq!(run("solve connect4 --size 9x7 --time-limit 0 --format pons", "").ok().out, "\n");
+}
+
+#[test]
+fn unproved_moves_are_not_ranked() {
+    let start = Position::start(Game::connect4(3, 1, 2).unwrap());
+    let mut solution = Solver::new().solve(&start, &Query::new().all_moves(true)).unwrap();
+    assert!(solve_text(&start, &solution).contains("Every move, best first:\n  2  X wins"));
+    solution.moves.as_mut().unwrap()[0].1 = Outcome::Unknown;
+    let expected =
+        "proved, best first:\n  2  X wins in 3 plies\n  3  a draw\nNot proved in time: 1\n";
+    assert!(solve_text(&start, &solution).contains(expected));
+}
+
+#[test]
+fn a_text_answer_is_read_back() {
+    for (game, rest) in [
+        ("connect4", "4455 --size 5x4 --all-moves"),
+        ("tictactoe", "XX./OO./... --first X"),
+        ("skip", "3 --size 22 -k 2"),
+    ] {
+        let expected = answer(&format!("solve {game} {rest}"));
+        let text = run(&format!("solve {game} {rest}"), "").ok().out;
+        let found =
+            &finish(command(&format!("solve {game} --format json")).arg(text), b"").ok().json()[0];
+        assert_eq!(
+            (&found["to_move"], &found["plies"]),
+            (&expected["to_move"], &expected["plies"])
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Bad input gets its place and its cause, and loses nothing else.
 
-use super::run;
+use super::{command, finish, run};
 
 #[track_caller]
 fn assert_refused(code: i32, table: &[(&str, &str)]) {
@@ -60,6 +60,9 @@ fn wrong_usage_and_limits_exit_with_2() {
         ("check gomoku --size 4294967296x4294967296", "past the limit"),
         ("check skip 6~7", "--size"),
         ("check custom", "--lines"),
+        ("check gomoku --rule pente", "the rule sets are"),
+        ("check connect4 --rule renju", "ordinary gomoku"),
+        ("check connect4 --columns-from 2", "0 or 1"),
         ("check skip X --file -", "cannot be used with"),
         ("check skip --from pons --file -", "only for connect4"),
         ("check tictactoe --from uci --first O --file -", "X moved first"),
@@ -105,4 +108,17 @@ fn a_huge_line_is_refused_and_not_echoed() {
         assert_eq!((ran.code, &ran.json()[1]["position"]), (1, &"XOX..".into()));
         assert!(ran.err.contains("line 1: the line is past the limit") && ran.out.len() < 500);
     }
+}
+
+#[test]
+fn a_lines_file_is_bounded_by_the_memory_given() {
+    let solve = |rows: String| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, rows).unwrap();
+        finish(command("solve custom --memory 16M --threads 1 --lines").arg(file.path()), b"")
+    };
+    assert!(solve("0\n".repeat(500_000)).ok().out.contains("X wins in 1 ply"));
+    let pairs = (0..200).flat_map(|a| (0..200).map(move |b| format!("{a} {} 400\n", 200 + b)));
+    let ran = solve(pairs.collect());
+    assert!(ran.code == 2 && ran.err.contains("more than 8 MiB; --memory"), "{ran:?}");
 }

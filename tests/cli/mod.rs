@@ -1,8 +1,9 @@
-//! Tests of `inarow check`, `solve` and `completions`, run as a user runs them.
+//! Tests of `inarow check`, `solve`, `review` and `completions`, run as a user runs them.
 
 mod answers;
 mod bad_input;
 mod data_sets;
+mod gomoku;
 mod streams;
 
 use std::{

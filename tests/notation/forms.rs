@@ -2,17 +2,10 @@
 
 use inarow::{
     Kind, Player,
-    notation::{self, LineFormat, Reader, Setup, Size, diagram, draw, parse_lines},
+    notation::{LineFormat, Reader, Setup, Size, diagram, draw, parse_lines},
 };
 
-fn sized(kind: Kind, size: &str) -> Setup {
-    Setup::new(kind).with_size(notation::parse_size(size).unwrap())
-}
-
-#[track_caller]
-fn reads(setup: &Setup, text: &str, expected: &str) {
-    assert_eq!(diagram(&setup.board(text).unwrap()), expected, "{text}");
-}
+use super::{reads, sized};
 
 /// Each line's diagram or error, leaving out the lines that hold no position.
 fn read_file(setup: Setup, format: LineFormat, text: &str) -> Vec<String> {
@@ -80,6 +73,14 @@ fn lines_files_as_people_save_them() {
         assert_eq!(parse_lines(text).unwrap(), [vec![0, 1, 2], vec![3, 4]], "{text:?}");
     }
     assert!(parse_lines("0,#REF!,2").is_err() && parse_lines("#N/A,1").is_err());
+    for (text, cause) in [
+        ("0,1\n,3,4", "line 2: field 1 is empty"),
+        ("3;;4", "field 2"),
+        ("", "no winning lines"),
+        ("# none\n,,\n", "no winning lines"),
+    ] {
+        assert!(parse_lines(text).unwrap_err().to_string().contains(cause), "{text:?}");
+    }
     let error = parse_lines("0 1\r\n2 -3").unwrap_err();
     assert!(error.to_string().starts_with("line 2: \"-3\""), "{error}");
 }
@@ -106,6 +107,19 @@ fn uci_rows() {
     let row = format!("x,o,b,b,b,b,{}o,x,x,b,b,b,win", "b,".repeat(30));
     let lines = read_file(Setup::new(Kind::Connect4), LineFormat::Uci, &row);
     assert_eq!(lines, ["......./......./......./......X/O.....X/X.....O"]);
+}
+
+#[test]
+fn uci_columns_are_found_by_the_header() {
+    for text in [
+        "class,BR,BM,BL,MR,MM,ML,TR,TM,TL\ntrue,b,b,b,b,b,o,b,x,x",
+        "\tV1\tV2\tV3\tV4\tV5\tV6\tV7\tV8\tV9\tClass\n0\tx\tx\tb\to\tb\tb\tb\tb\tb\tno",
+        "middle-left-square,Top-Left-Square,TM,TR,MM,MR,BL,BM,BR,note,y\no,x,x,b,b,b,b,b,b,,x",
+    ] {
+        assert_eq!(read_file(Setup::new(Kind::TicTacToe), LineFormat::Uci, text), ["XX./O../..."]);
+    }
+    let lines = read_file(sized(Kind::Connect4, "2x2"), LineFormat::Uci, "a1,b1,a2,b2\nx,o,b,b");
+    assert_eq!(lines, ["../XO"]);
 }
 
 #[test]

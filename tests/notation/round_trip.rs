@@ -2,7 +2,9 @@
 
 use inarow::{
     Board, Cell, Game, Kind, Player, Position,
-    notation::{self, LineFormat, Reader, Setup, Size, diagram, move_list, move_name},
+    notation::{self, Columns, LineFormat, Reader, Setup, Size, diagram, move_list, move_name},
+    report::{Win, check_text},
+    rules::Rule,
 };
 use proptest::{collection::vec, prelude::*, sample::Index, test_runner::RngSeed};
 
@@ -10,6 +12,7 @@ fn games() -> impl Strategy<Value = Game> {
     let rules = prop_oneof![
         (1..6usize, 1..6usize, 1..5usize).prop_map(|(w, h, k)| Game::tictactoe(w, h, k)),
         (1..60usize, 1..12usize, 3..6usize).prop_map(|(w, h, k)| Game::gomoku(w, h, k)),
+        (5..9usize, 5..9usize).prop_map(|(w, h)| Game::gomoku(w, h, 5)?.with_rule(Rule::Renju)),
         (1..14usize, 1..8usize, 2..6usize).prop_map(|(w, h, k)| Game::connect4(w, h, k)),
         (1..40usize, 1..6usize).prop_map(|(cells, k)| Game::skip(cells, k)),
         (9..12usize, vec(vec(0..9usize, 1..5), 0..6)).prop_map(|(n, lines)| Game::custom(n, lines)),
@@ -61,6 +64,11 @@ proptest! {
             format!("{flat:?}"),
             format!("{nested:?}").replace(',', ""),
             serde_json::to_string(&nested).unwrap(),
+            serde_json::to_string(board.cells()).unwrap(),
+            format!("{nested:?}").replace('2', "-1"),
+            text.chars().flat_map(|c| [c, ' ']).collect::<String>().replace("/ ", "\n"),
+            Columns::FromZero.draw(&board, &[0, 1]),
+            check_text(&board, &Win::firsts(&board)),
             text,
         ] {
             prop_assert_eq!(&setup.board(&form)?, &board, "{}", form);
@@ -70,9 +78,11 @@ proptest! {
     #[test]
     fn a_position_survives_as_a_diagram_and_as_moves((position, cells) in played()) {
         let (game, setup) = (position.game(), Setup::from(position.game()));
-        prop_assert_eq!(&setup.position(&diagram(position.board()))?, &position);
+        if position.foul().is_none() {
+            prop_assert_eq!(&setup.position(&diagram(position.board()))?, &position);
+        }
         let names: Vec<String> = cells.iter().map(|&cell| move_name(game, cell)).collect();
-        for list in [move_list(game, &cells), names.join(", ").to_uppercase()] {
+        for list in [move_list(game, &cells), names.join(", ").to_uppercase(), names.join("_")] {
             let record = setup.record(&list)?;
             prop_assert_eq!(record.start, Position::start(game.clone()));
             prop_assert_eq!((&record.moves, &record.end), (&cells, &position));
@@ -121,7 +131,7 @@ proptest! {
     }
 
     #[test]
-    fn whatever_is_accepted_prints_back(text in r#"[xXoOab0-49 ,./\[\]#"é\t-]{0,14}"#) {
+    fn whatever_is_accepted_prints_back(text in r#"[xXoOab0-49 ,./\[\]#"é\t\n|(){:=·-]{0,14}"#) {
         for &kind in Kind::ALL {
             let lines = (kind == Kind::Custom).then(|| vec![vec![0, 1]]);
             let size = if kind.is_grid() { Size::Grid(2, 2) } else { Size::Row(4) };

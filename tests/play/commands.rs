@@ -86,6 +86,21 @@ fn a_pipe_gets_plain_lines() {
 }
 
 #[test]
+fn a_forbidden_point_is_shown_and_loses() {
+    let (_, out, _) = run("play gomoku h8g6f6g5f7g4h7g3g2a1 --rule renju --computer none", "g7\n");
+    assert!(out.contains("Forbidden to X (!): g7 makes two threes.\nX to move."), "{out}");
+    assert!(out.contains("O has won by X's foul: g7 makes two threes."), "{out}");
+}
+
+#[test]
+fn the_moves_left_behind_can_be_reviewed() {
+    let (_, out, _) = run("play tictactoe XX./O../... --to-move X --computer none", "c3\n");
+    let transcript = out.lines().last().unwrap();
+    assert_eq!(transcript, "Moves from XX./O../..., X to move: c3");
+    assert!(run(&format!("review tictactoe {transcript}"), "").1.contains("X wins in 1 ply"));
+}
+
+#[test]
 fn the_computer_plays_either_side_or_both() {
     let (code, out, _) = run("play tictactoe --computer both --level perfect --time-limit 60", "");
     assert!(code == 0 && out.contains("a draw"), "{out}");

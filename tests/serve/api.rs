@@ -1,5 +1,6 @@
 use std::fs;
 
+use inarow::api;
 use serde_json::{Value, json};
 
 use super::server::{JSON, Server};
@@ -8,7 +9,7 @@ use super::server::{JSON, Server};
 fn every_file_of_the_page_is_served() {
     let server = Server::start(&[]);
     assert!(server.address.starts_with("127.0.0.1:"));
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/cli/serve/page")).unwrap() {
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web/page")).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap().replace("index.html", "");
         let reply = server.send(&format!("GET /{name}"), "", "");
@@ -26,6 +27,10 @@ fn a_position_is_described() {
         "game": {
             "game": "skip", "width": 7, "height": 1, "k": 3, "first": "X",
             "maker_breaker": false, "grid": false, "gravity": false,
+            "rule": "freestyle", "rules": ["freestyle"],
+        },
+        "identity": {
+            "kind": "skip", "width": 7, "height": 1, "k": 3, "first": "X", "maker_breaker": false,
         },
         "start": ".......",
         "start_ply": 0,
@@ -40,6 +45,8 @@ fn a_position_is_described() {
         "legal": (3..7).map(|cell| json!({"move": cell.to_string(), "cell": cell})).collect::<Value>(),
         "wins": [],
         "threats": [{"player": "X", "cell": 4, "cells": [0, 2, 4]}],
+        "forbidden": [],
+        "foul": null,
     });
     assert_eq!(view.json(), expected);
 
@@ -54,6 +61,30 @@ fn a_position_is_described() {
             server.post("position", json!({"game": "custom", "lines": lines, "position": ".X."}));
         assert_eq!(custom.json()["threats"].as_array().unwrap().len(), 2);
     }
+}
+
+#[test]
+fn a_question_may_give_a_rule_a_set_up_and_its_first_column() {
+    let ask = |question: Value| {
+        api::position(&question.to_string())
+            .map(|view| serde_json::from_str::<Value>(&view).unwrap())
+    };
+    let moves = "h8g6f6g5f7g4h7g3g2a1";
+    let renju = ask(json!({"game": "gomoku", "rule": "renju", "position": moves})).unwrap();
+    let g7 =
+        json!({"move": "g7", "cell": 126, "foul": "double_three", "text": "g7 makes two threes"});
+    assert_eq!(renju["forbidden"], json!([g7]));
+    let lost = ask(json!({"game": renju["identity"], "position": moves, "moves": ["g7"]})).unwrap();
+    assert_eq!((&lost["foul"], &lost["winner"]), (&g7, &json!("O")));
+    assert!(ask(json!({"game": renju["identity"], "k": 4})).is_err());
+
+    let set_up = ask(json!({"game": "tictactoe", "position": "XX./.../...", "to_move": "X"}));
+    assert_eq!(set_up.unwrap()["to_move"], "X");
+    let view = ask(json!({"game": "connect4", "position": "0", "moves": ["6"], "columns_from": 0}));
+    assert_eq!(
+        view.unwrap()["played"],
+        json!([{"move": "0", "cell": 35}, {"move": "6", "cell": 41}])
+    );
 }
 
 #[test]

@@ -45,13 +45,19 @@ fn searches_past_the_limit_are_refused() {
 
 #[test]
 fn a_foreign_host_or_origin_is_refused() {
-    let server = Server::start(&["--allow-host", "board.test"]);
+    let server = Server::start(&["--allow-host", "board.test", "--allow-host", "Proxy.test:8443"]);
     let own = &server.address;
     for (headers, status) in [
         (format!("Origin: http://{own}\r\n"), 200),
         ("Host: LOCALHOST:9\r\nOrigin: http://localhost:9\r\n".into(), 200),
         ("Host: [::1]:9\r\n".into(), 200),
         ("Host: board.test\r\nOrigin: https://board.test\r\n".into(), 200),
+        ("Origin: https://board.test\r\n".into(), 200),
+        ("Host: proxy.test\r\nOrigin: https://proxy.test:8443\r\n".into(), 200),
+        ("Host: proxy.test:8443\r\n".into(), 200),
+        ("Origin: https://proxy.test\r\n".into(), 403),
+        ("Origin: https://board.test.foreign.test\r\n".into(), 403),
+        ("Origin: http://localhost:1\r\n".into(), 403),
         ("Host: foreign.test\r\n".into(), 403),
         ("Host: localhost.foreign.test\r\n".into(), 403),
         ("Host: foreign.test@localhost\r\n".into(), 403),

@@ -8,10 +8,16 @@ use std::{
     time::Duration,
 };
 
-use inarow::{report::ErrorReport, search::Monitor};
+use inarow::{
+    Player,
+    report::{ErrorReport, RecordReport},
+    search::Monitor,
+};
 use serde::Serialize;
 
-use super::{Line, Progress, complain, describe, exit_code, progress::lock, ticker::Ticker};
+use super::{
+    Item, Progress, complain, describe, exit_code, item::Place, progress::lock, ticker::Ticker,
+};
 
 /// The longest that an answer waits in the buffer while a later line is worked on.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
@@ -23,6 +29,15 @@ pub struct Answers {
     progress: Progress,
     has_text: bool,
     exit_code: u8,
+}
+
+/// An answer in JSON, which names the game of a record that it is about.
+#[derive(Serialize)]
+struct About<'a, R> {
+    #[serde(flatten)]
+    report: &'a R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<RecordReport>,
 }
 
 struct Sink {
@@ -72,23 +87,44 @@ impl Answers {
     }
 
     /// Writes one line of JSON.
-    pub fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_vec(value)?;
+    pub fn json(&mut self, item: &Item, report: &impl Serialize) -> io::Result<()> {
+        let mut line = match item.record() {
+            Some(record) => serde_json::to_vec(&About { report, record: Some(record.into()) })?,
+            None => serde_json::to_vec(report)?,
+        };
         line.push(b'\n');
         self.write_all(&line)
     }
 
-    /// Writes an answer for people. In a file's answers, each has its line's number above it.
-    pub fn text(&mut self, line: &Line, text: &str) -> io::Result<()> {
+    /// The same, but each part is written as soon as it is serialised.
+    pub fn long_json(&mut self, item: &Item, report: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(
+            &mut *self,
+            &About { report, record: item.record().map(Into::into) },
+        )?;
+        writeln!(self)
+    }
+
+    /// Writes an answer for people. In a file's answers, each has its place above it.
+    pub fn text(&mut self, item: &Item, text: &str) -> io::Result<()> {
         let gap = if mem::replace(&mut self.has_text, true) { "\n" } else { "" };
-        let label = line.number.map(|number| format!("Line {number}: ")).unwrap_or_default();
+        let names = item.record().map(|game| Player::BOTH.map(|player| game.player(player)));
+        let label = match (item.place, names.unwrap_or_default()) {
+            (Place::Argument, _) => String::new(),
+            (Place::Line(number), _) => format!("Line {number}: "),
+            (Place::Game(number), [None, None]) => format!("Game {number}: "),
+            (Place::Game(number), names) => {
+                let [x, o] = names.map(|name| name.unwrap_or("?"));
+                format!("Game {number}, {x} (X) against {o} (O): ")
+            }
+        };
         self.write_all(format!("{gap}{label}{text}").as_bytes())
     }
 
-    /// Says on standard error why `line` has no answer, and gives the same as a report.
+    /// Says on standard error why `item` has no answer, and gives the same as a report.
     pub fn refuse(
         &mut self,
-        line: &Line,
+        item: &Item,
         position: &str,
         error: &anyhow::Error,
     ) -> io::Result<ErrorReport> {
@@ -96,14 +132,19 @@ impl Answers {
         self.flush()?;
         self.exit_code = self.exit_code.max(exit_code(error));
         let cause = describe(error);
-        let place = line.number.map(|number| format!("line {number}: ")).unwrap_or_default();
+        let place = match item.place {
+            Place::Line(number) => format!("line {number}: "),
+            // A record's error has its own place.
+            Place::Game(number) if item.record().is_some() => format!("game {number}: "),
+            Place::Game(_) | Place::Argument => String::new(),
+        };
         self.progress.suspend(|| complain(format_args!("{place}{cause}")));
         Ok(ErrorReport::new(position, cause))
     }
 
-    /// Shows that the input up to `line` is dealt with.
-    pub fn reached(&self, line: &Line) {
-        if let Some((done, total)) = line.progress {
+    /// Shows that the input up to `item` is dealt with.
+    pub fn reached(&self, item: &Item) {
+        if let Some((done, total)) = item.progress {
             self.progress.set_steps(done, total);
         }
     }

@@ -14,7 +14,8 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use encoding_rs_io::DecodeReaderBytes;
 use inarow::{
     Game, Kind, Player, Query, Solver,
-    notation::{self, Setup, Size},
+    notation::{self, Columns, NotationError, Setup, Size},
+    rules::Rule,
     search::Book,
 };
 
@@ -41,7 +42,7 @@ pub enum Format {
 #[derive(clap::Args)]
 pub struct GameArgs {
     /// The game
-    #[arg(value_name = "GAME", value_parser = KindParser)]
+    #[arg(value_name = "GAME", value_parser = NameParser(notation::parse_kind, Kind::ALL, Kind::name))]
     kind: Kind,
     /// The board: WIDTHxHEIGHT, or N cells for skip and custom
     #[arg(long, value_parser = notation::parse_size, help_heading = "Game")]
@@ -58,51 +59,80 @@ pub struct GameArgs {
     /// The winning lines of a custom game: one a row, as cell numbers from 0
     #[arg(long, value_name = "FILE", help_heading = "Game")]
     lines: Option<PathBuf>,
+    /// What wins in gomoku [default: a record's own rule, or else freestyle]
+    #[arg(long, value_parser = NameParser(notation::parse_rule, Rule::ALL, Rule::name))]
+    #[arg(help_heading = "Game")]
+    rule: Option<Rule>,
+    /// Take a diagram as a set-up: any counts are allowed, and this side moves
+    #[arg(long, value_name = "X|O", value_parser = notation::parse_player, help_heading = "Game")]
+    to_move: Option<Player>,
+    /// The number of Connect Four's first column, in the input and the answers [default: 1]
+    #[arg(long, value_name = "0|1", value_parser = notation::parse_columns, help_heading = "Game")]
+    columns_from: Option<Columns>,
 }
 
 impl GameArgs {
     /// The game as described, with settings that go together.
     pub fn setup(&self) -> anyhow::Result<Setup> {
-        let read = |path: &Path| read_lines(path).with_context(|| path.display().to_string());
+        self.setup_in(usize::MAX)
+    }
+
+    /// The same for a search, of whose memory a custom game's lines may take half.
+    pub fn setup_for(&self, search: &SearchArgs) -> anyhow::Result<Setup> {
+        self.setup_in(search.memory.unwrap_or(Solver::DEFAULT_MEMORY) / 2)
+    }
+
+    fn setup_in(&self, memory: usize) -> anyhow::Result<Setup> {
+        let read =
+            |path: &Path| read_lines(path, memory).with_context(|| path.display().to_string());
         let setup = Setup::new(self.kind)
             .with_size(self.size)
             .with_k(self.k)
             .with_first(self.first)
             .with_maker_breaker(self.maker_breaker)
-            .with_lines(self.lines.as_deref().map(read).transpose()?);
+            .with_lines(self.lines.as_deref().map(read).transpose()?)
+            .with_rule(self.rule)
+            .with_to_move(self.to_move)
+            .with_columns(self.columns_from.unwrap_or_default());
         setup.validate()?;
         Ok(setup)
     }
 }
 
-fn read_lines(path: &Path) -> anyhow::Result<Vec<Vec<usize>>> {
-    let mut bytes = Vec::new();
-    let decoder = DecodeReaderBytes::new(File::open(path)?);
-    decoder.take(MAX_LINES_FILE as u64 + 1).read_to_end(&mut bytes)?;
-    let limit = MAX_LINES_FILE >> 20;
-    ensure!(bytes.len() <= MAX_LINES_FILE, usage(format!("it is past the limit of {limit} MiB")));
-    Ok(notation::parse_lines(&String::from_utf8_lossy(&bytes))?)
+fn read_lines(path: &Path, memory: usize) -> anyhow::Result<Vec<Vec<usize>>> {
+    let (mut bytes, limit) = (Vec::new(), MAX_LINES_FILE.min(memory));
+    DecodeReaderBytes::new(File::open(path)?).take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    let remedy = if limit < MAX_LINES_FILE { ", which is half of --memory" } else { "" };
+    ensure!(
+        bytes.len() <= limit,
+        usage(format!("it is past the limit of {} MiB{remedy}", limit >> 20))
+    );
+    Ok(notation::parse_lines_within(&String::from_utf8_lossy(&bytes), memory)?)
 }
 
-/// Reads a game's name as the library does, and offers the names to help and completions.
+/// Reads a name as the library does, and offers the names of all the values to help and completions.
 #[derive(Clone)]
-struct KindParser;
+struct NameParser<T: 'static>(
+    fn(&str) -> Result<T, NotationError>,
+    &'static [T],
+    fn(T) -> &'static str,
+);
 
-impl TypedValueParser for KindParser {
-    type Value = Kind;
+impl<T: Copy + Send + Sync> TypedValueParser for NameParser<T> {
+    type Value = T;
 
     fn parse_ref(
         &self,
         command: &clap::Command,
         arg: Option<&clap::Arg>,
         value: &std::ffi::OsStr,
-    ) -> Result<Kind, clap::Error> {
-        let parser = StringValueParser::new().try_map(|name| notation::parse_kind(&name));
-        parser.parse_ref(command, arg, value)
+    ) -> Result<T, clap::Error> {
+        let parse = self.0;
+        StringValueParser::new().try_map(move |name| parse(&name)).parse_ref(command, arg, value)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Kind::ALL.iter().map(|kind| PossibleValue::new(kind.name()))))
+        Some(Box::new(self.1.iter().map(|&value| PossibleValue::new(self.2(value)))))
     }
 }
 
@@ -137,7 +167,8 @@ impl SearchArgs {
             self.threads.unwrap_or_else(|| cores().min(memory / 4 / THREAD_RESERVE)).max(1);
         let book_file = self.book.as_deref().and_then(|path| path.metadata().ok());
         let book_bytes = book_file.map_or(0, |file| file.len() as usize);
-        let reserve = PROCESS_RESERVE + threads * THREAD_RESERVE + book_bytes;
+        let lines_bytes = game.and_then(Game::listed_lines).map_or(0, notation::memory_for_lines);
+        let reserve = PROCESS_RESERVE + threads * THREAD_RESERVE + book_bytes + lines_bytes;
         let least = reserve + Solver::MIN_MEMORY;
         if memory < least {
             let least = least.div_ceil(1 << 20);

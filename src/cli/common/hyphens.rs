@@ -22,7 +22,7 @@ pub fn shield_diagrams(mut args: Vec<OsString>) -> Vec<OsString> {
 /// Whether `arg` is meant as a diagram, even a faulty one, and not as a flag.
 fn is_diagram(arg: &str, has_output_flag: bool) -> bool {
     let Some(rest) = arg.strip_prefix('-').filter(|rest| !rest.is_empty()) else { return false };
-    let is_clean = rest.chars().all(|c| "xXoO.-_/".contains(c));
+    let is_clean = rest.chars().all(|c| "xXoO.-_/|".contains(c) || c.is_whitespace());
     if has_output_flag && rest.starts_with('o') {
         return is_clean && rest != "o";
     }

@@ -4,7 +4,9 @@ mod answers;
 mod args;
 mod hyphens;
 mod input;
+mod item;
 mod progress;
+mod splitter;
 mod ticker;
 
 use std::{fmt, io, process::ExitCode};
@@ -12,7 +14,8 @@ use std::{fmt, io, process::ExitCode};
 pub use answers::Answers;
 pub use args::{Format, GameArgs, SearchArgs, parse_memory, parse_seconds, parse_threads};
 use inarow::{notation::NotationError, search::SolveError};
-pub use input::{InputArgs, Line, Source};
+pub use input::{FileArgs, Keep, Source};
+pub use item::{Item, read_game};
 pub use progress::Progress;
 
 /// How a subcommand ends: with its exit code, or an error for [`finish`] to report.

@@ -6,7 +6,10 @@
 use std::ops::Range;
 
 use crossterm::style::{StyledContent, Stylize};
-use inarow::{Cell, Game, Player, Position, notation::cell_name, notation::move_name};
+use inarow::{
+    Cell, Game, Player, Position,
+    notation::{Columns, cell_name},
+};
 
 /// The columns that one cell takes, with the gap or rule before it.
 const PITCH: usize = 4;
@@ -31,7 +34,13 @@ pub fn cells_across(game: &Game, columns: usize) -> usize {
 }
 
 /// The lines of the board, or of the part around the focus that fits `columns` and `rows`.
-pub fn draw(position: &Position, marks: &Marks, columns: usize, rows: usize) -> Vec<String> {
+pub fn draw(
+    position: &Position,
+    numbering: Columns,
+    marks: &Marks,
+    columns: usize,
+    rows: usize,
+) -> Vec<String> {
     let game = position.game();
     let across = cells_across(game, columns);
     let down = game.cells().div_ceil(across);
@@ -46,7 +55,8 @@ pub fn draw(position: &Position, marks: &Marks, columns: usize, rows: usize) -> 
         )
     };
     let labels = |cells: Range<Cell>| {
-        let labels: String = cells.map(|cell| format!("{:^PITCH$}", label(game, cell))).collect();
+        let labels: String =
+            cells.map(|cell| format!("{:^PITCH$}", label(game, numbering, cell))).collect();
         format!("{:MARGIN$} {}", "", labels.dim())
     };
     let row_of = |name: &str, cells: Range<Cell>| {
@@ -85,10 +95,10 @@ fn window(count: usize, room: usize, focus: usize) -> Range<usize> {
 }
 
 /// The name of a cell's column.
-fn label(game: &Game, cell: Cell) -> String {
+fn label(game: &Game, numbering: Columns, cell: Cell) -> String {
     match game.is_grid() && !game.has_gravity() {
         true => cell_name(game, cell).replace(|c: char| c.is_ascii_digit(), ""),
-        false => move_name(game, cell),
+        false => numbering.move_name(game, cell),
     }
 }
 
@@ -102,7 +112,15 @@ pub fn coloured(player: Player, text: String) -> StyledContent<String> {
 
 fn mark(position: &Position, marks: &Marks, cell: Cell, ruled: bool) -> StyledContent<String> {
     let holder = position.board().cells()[cell];
-    let symbol = holder.map_or(if ruled { " " } else { "·" }.into(), |player| player.to_string());
+    let is_forbidden = position.board().foul_at(cell).is_some();
+    let free = if is_forbidden {
+        "!"
+    } else if ruled {
+        " "
+    } else {
+        "·"
+    };
+    let symbol = holder.map_or(free.into(), |player| player.to_string());
     match holder {
         Some(player) if marks.winning.contains(&cell) => {
             coloured(player, format!("*{symbol}*")).reverse()
@@ -110,6 +128,7 @@ fn mark(position: &Position, marks: &Marks, cell: Cell, ruled: bool) -> StyledCo
         _ if marks.cursor == Some(cell) => format!("[{symbol}]").bold().reverse(),
         Some(player) if marks.last == Some(cell) => coloured(player, format!("({symbol})")),
         Some(player) => coloured(player, format!(" {symbol} ")),
+        None if is_forbidden => format!(" {symbol} ").red().bold(),
         None => format!(" {symbol} ").dim(),
     }
 }

@@ -18,10 +18,7 @@ use inarow::{
 };
 
 use self::session::{Computer, Session};
-use crate::cli::{
-    common::{Ending, GameArgs, SearchArgs},
-    review::read_game,
-};
+use crate::cli::common::{Ending, GameArgs, SearchArgs, read_game};
 
 #[derive(clap::Args)]
 #[command(mut_arg("time_limit", |arg| arg.help("The computer's time for a move [default: 2]")))]
@@ -62,7 +59,8 @@ fn level_parser() -> impl TypedValueParser<Value = Level> {
 }
 
 pub fn run(args: Args) -> Ending {
-    let record = read_game(&args.game.setup()?, args.position.as_deref().unwrap_or(""))?;
+    let setup = args.game.setup_for(&args.search)?;
+    let record = read_game(&setup, args.position.as_deref().unwrap_or(""))?;
     let computer = Computer {
         sides: match args.computer {
             Some(Side::X) => vec![Player::X],
@@ -76,7 +74,7 @@ pub fn run(args: Args) -> Ending {
         random: args.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
     };
     let solver = args.search.solver(Some(record.end.game()))?;
-    let session = Session::new(record, computer, solver);
+    let session = Session::new(record, setup.columns(), computer, solver);
     let has_screen = io::stdin().is_terminal()
         && io::stdout().is_terminal()
         && env::var_os("TERM").is_none_or(|name| name != "dumb");

@@ -6,11 +6,7 @@ use std::{
 };
 
 use anyhow::{bail, ensure};
-use inarow::{
-    Player,
-    notation::{draw, parse_move},
-    search::Monitor,
-};
+use inarow::{Player, report::forbidden_words, search::Monitor};
 
 use super::session::{Session, Task};
 use crate::cli::common::Ending;
@@ -60,7 +56,7 @@ fn obey(session: &mut Session, command: &str, out: &mut impl Write) -> anyhow::R
         "help" | "?" => writeln!(out, "{HELP}")?,
         "undo" | "u" => writeln!(out, "{}", session.undo())?,
         "new" | "n" => session.restart(),
-        name => match parse_move(session.position(), name) {
+        name => match session.columns.parse_move(session.position(), name) {
             Ok(cell) => session.play(cell)?,
             Err(error) => writeln!(out, "Refused: {error}.")?,
         },
@@ -78,8 +74,9 @@ fn read_line() -> anyhow::Result<Option<String>> {
 
 /// Writes the board, with any winning line in brackets, and the state of the game.
 pub fn show(session: &Session, out: &mut impl Write) -> io::Result<()> {
-    let board = draw(session.position().board(), &session.winning_cells());
-    writeln!(out, "\n{board}{}", session.status())
+    let board = session.columns.draw(session.position().board(), &session.winning_cells());
+    let forbidden = forbidden_words(session.position().board()).map(|words| words + "\n");
+    writeln!(out, "\n{board}{}{}", forbidden.unwrap_or_default(), session.status())
 }
 
 /// Leaves the moves behind, so that the game can be reviewed or taken up again.

@@ -28,7 +28,7 @@ use super::{
     session::{Session, Task, Thought},
     terminal::Terminal,
 };
-use crate::cli::{common::Ending, review::move_words};
+use crate::cli::common::Ending;
 
 /// How often the screen looks whether the computer has finished.
 const TICK: Duration = Duration::from_millis(40);
@@ -137,9 +137,10 @@ impl Screen {
             (KeyCode::Char('r'), _) => self.start(Task::Review)?,
             // A terminal may send Enter as a line feed, which is Ctrl-J.
             (KeyCode::Enter | KeyCode::Char(' '), _) | (KeyCode::Char('j'), true) => self.place(),
-            (KeyCode::Char(digit @ '1'..='9'), _) if position.game().has_gravity() => {
-                let column = digit as usize - '1' as usize;
-                if column < position.game().width() {
+            (KeyCode::Char(digit @ '0'..='9'), _) if position.game().has_gravity() => {
+                let column =
+                    (digit as usize - '0' as usize).checked_sub(self.session.columns.first());
+                if let Some(column) = column.filter(|&column| column < position.game().width()) {
                     self.cursor = column;
                     self.place();
                 }
@@ -162,10 +163,7 @@ impl Screen {
     /// The cell that a move at the cursor would fill.
     fn target(&self) -> Result<Cell, MoveError> {
         let position = self.session.position();
-        match position.game().has_gravity() {
-            true => position.landing_cell(self.cursor % position.game().width()),
-            false => Ok(self.cursor),
-        }
+        position.cell_for(position.game().choice_of(self.cursor))
     }
 
     fn place(&mut self) {
@@ -181,7 +179,7 @@ impl Screen {
     fn lines(&self) -> Vec<String> {
         let (session, position, (columns, rows)) = (&self.session, self.session.position(), size());
         let game = position.game();
-        let target = self.target().unwrap_or(self.cursor % game.width());
+        let target = self.target().unwrap_or(game.choice_of(self.cursor));
         let marks = Marks {
             cursor: (!position.is_over() && !session.is_computers_turn()).then_some(target),
             focus: if position.is_over() { session.last_move().unwrap_or(target) } else { target },
@@ -195,18 +193,35 @@ impl Screen {
             Some(Task::Hint) => "Looking for a hint…".into(),
             Some(Task::Review) => "Reviewing…".into(),
             None if position.is_over() => String::new(),
-            None => format!("Enter plays {}.", move_words(game, target)),
+            None => {
+                let foul = position
+                    .foul_by_mover(target)
+                    .map(|foul| format!(", which loses: it makes {foul}"));
+                format!(
+                    "Enter plays {}{}.",
+                    session.columns.move_words(game, target),
+                    foul.unwrap_or_default()
+                )
+            }
         };
         let keys = match (position.is_over(), game.has_gravity()) {
             (true, _) => "r review · u undo · n new game · q quit",
-            (false, true) => "←→ Enter or 1-9 play · h hint · u undo · r review · n new · q quit",
+            (false, true) => {
+                "←→ Enter or a digit play · h hint · u undo · r review · n new · q quit"
+            }
             (false, false) => {
                 "←↑↓→ move · Enter play · h hint · u undo · r review · n new · q quit"
             }
         };
 
         let mut lines = vec![format!(" {}   {x}   {o}", game.to_string().bold()), String::new()];
-        lines.extend(grid::draw(position, &marks, columns, rows.saturating_sub(OTHER_ROWS)));
+        lines.extend(grid::draw(
+            position,
+            session.columns,
+            &marks,
+            columns,
+            rows.saturating_sub(OTHER_ROWS),
+        ));
         lines.extend([String::new(), format!(" {}  {}", session.status().bold(), note.dim())]);
         let said = self.message.iter().cloned().chain(self.threats());
         lines.extend(said.flat_map(|text| wrap(&text, columns)));

@@ -7,14 +7,12 @@ use std::{
 
 use inarow::{
     Cell, Player, Position, Solver,
-    notation::{Record, diagram, move_list},
+    notation::{Columns, Record},
     play::{Analyst, Choice, Level, Opponent, PlayError},
-    report::{Win, outcome_words, status_words, win_words},
+    report::{Reporter, Win, outcome_words, standing_words},
     rules::MoveError,
     search::Monitor,
 };
-
-use crate::cli::review::{ReviewReport, move_words};
 
 /// A review gets the time of this many moves.
 const REVIEW_MOVES: u32 = 5;
@@ -43,42 +41,40 @@ pub enum Thought {
 }
 
 pub struct Session {
-    start: Position,
-    moves: Vec<Cell>,
+    record: Record,
+    pub columns: Columns,
     /// How many of the moves were given on the command line.
     given: usize,
-    position: Position,
     computer: Computer,
     solver: Arc<Mutex<Solver>>,
 }
 
 impl Session {
-    pub fn new(record: Record, computer: Computer, solver: Solver) -> Session {
-        let Record { start, moves, end, .. } = record;
+    pub fn new(record: Record, columns: Columns, computer: Computer, solver: Solver) -> Session {
         let solver = Arc::new(Mutex::new(solver));
-        Session { start, given: moves.len(), moves, position: end, computer, solver }
+        Session { given: record.moves.len(), record, columns, computer, solver }
     }
 
     pub fn position(&self) -> &Position {
-        &self.position
+        &self.record.end
     }
 
     pub fn last_move(&self) -> Option<Cell> {
-        self.moves.last().copied()
+        self.record.moves.last().copied()
     }
 
     pub fn is_computers_turn(&self) -> bool {
-        !self.position.is_over() && self.computer.sides.contains(&self.position.to_move())
+        !self.record.end.is_over() && self.computer.sides.contains(&self.record.end.to_move())
     }
 
     pub fn play(&mut self, cell: Cell) -> Result<(), MoveError> {
-        self.position.play(cell).map(|()| self.moves.push(cell))
+        self.record.end.play(cell).map(|()| self.record.moves.push(cell))
     }
 
     /// Takes back the last move that a person made, and what followed it.
     pub fn undo(&mut self) -> &'static str {
-        let turns = [self.start.to_move(), self.start.to_move().other()];
-        match (0..self.moves.len()).rfind(|i| !self.computer.sides.contains(&turns[i % 2])) {
+        let turns = [self.record.start.to_move(), self.record.start.to_move().other()];
+        match (0..self.record.moves.len()).rfind(|i| !self.computer.sides.contains(&turns[i % 2])) {
             Some(index) => {
                 self.keep(index);
                 "Taken back."
@@ -93,10 +89,11 @@ impl Session {
     }
 
     fn keep(&mut self, count: usize) {
-        self.moves.truncate(count);
+        self.record.moves.truncate(count);
         self.given = self.given.min(count);
-        self.position = self.start.clone();
-        self.moves.iter().for_each(|&cell| self.position.play(cell).expect("it was played before"));
+        let Record { start, moves, end, .. } = &mut self.record;
+        *end = start.clone();
+        moves.iter().for_each(|&cell| end.play(cell).expect("it was played before"));
     }
 
     /// The work of `task`, to be done on any thread. `monitor` ends it early.
@@ -105,8 +102,8 @@ impl Session {
         task: Task,
         monitor: Monitor,
     ) -> impl FnOnce() -> Result<Thought, PlayError> + Send + use<> {
-        let (start, moves) = (self.start.clone(), self.moves.clone());
-        let (position, solver) = (self.position.clone(), Arc::clone(&self.solver));
+        let (record, solver) = (self.record.clone(), Arc::clone(&self.solver));
+        let reporter = Reporter::new(self.columns);
         let (limit, seed) = (self.computer.time_limit, self.computer.random.u64(..));
         let level = if task == Task::Move { self.computer.level } else { Level::Perfect };
         move || {
@@ -115,19 +112,20 @@ impl Session {
                 let review = Analyst::new(solver)
                     .with_time_limit(limit.saturating_mul(REVIEW_MOVES))
                     .with_monitor(monitor)
-                    .review(&start, &moves, |_| {})?;
-                return Ok(Thought::Review(ReviewReport::new(&start, &moves, &review).lines()));
+                    .review(&record.start, &record.moves, |_| {})?;
+                return Ok(Thought::Review(reporter.review(&record, &review).lines()));
             }
             let opponent = Opponent::new(level).with_time_limit(limit).with_seed(seed);
-            let choice = opponent.with_monitor(monitor).choose(solver, &position)?;
+            let choice = opponent.with_monitor(monitor).choose(solver, &record.end)?;
             Ok(if task == Task::Move { Thought::Move(choice) } else { Thought::Hint(choice) })
         }
     }
 
     /// Acts on a thought about the present position, and says so.
     pub fn accept(&mut self, thought: Thought) -> Result<Vec<String>, MoveError> {
-        let player = self.position.to_move();
-        let name = |choice: Choice| move_words(self.start.game(), choice.cell());
+        let player = self.record.end.to_move();
+        let name =
+            |choice: Choice| self.columns.move_words(self.record.start.game(), choice.cell());
         Ok(match thought {
             Thought::Review(lines) => lines,
             Thought::Hint(choice) => vec![match choice.proved() {
@@ -155,23 +153,20 @@ impl Session {
 
     /// The cells of every completed line.
     pub fn winning_cells(&self) -> Vec<Cell> {
-        Win::all(self.position.board()).flat_map(|win| win.cells).collect()
+        Win::all(self.record.end.board()).flat_map(|win| win.cells).collect()
     }
 
     /// Whose turn it is, or how the game ended.
     pub fn status(&self) -> String {
-        match Win::firsts(self.position.board()).first() {
-            Some(win) => win_words(self.position.game(), win),
-            None => status_words(&self.position),
-        }
+        standing_words(self.position())
     }
 
     /// The game so far, in the form that `inarow review` takes.
     pub fn transcript(&self) -> String {
-        let moves = move_list(self.start.game(), &self.moves);
-        match self.start.ply() {
-            0 => format!("Moves: {moves}"),
-            _ => format!("Moves from {}: {moves}", diagram(self.start.board())),
+        match self.record.text(self.columns) {
+            text if text == "start" => "Moves: ".into(),
+            text if text.contains(" to move") => format!("Moves from {text}"),
+            moves => format!("Moves: {moves}"),
         }
     }
 }

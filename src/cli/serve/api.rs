@@ -1,29 +1,22 @@
 //! The routes under `/api`, which docs/web-api.md describes.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use axum::{
     Json, Router,
     extract::State,
-    response::Response,
+    http::header,
+    response::{IntoResponse, Response},
     routing::{get, post},
 };
 use inarow::{
-    Solver,
-    notation::Record,
-    play::{Analyst, Level, MAX_CELLS, Opponent, PlayError},
+    api::{self, Answer, Question, Topic},
+    play::MAX_CELLS,
 };
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::{
-    pool::{Attempt, Pool},
-    refusal::Refusal,
-    request::Question,
-    stream,
-    view::{ChoiceView, PositionView, RatingsView},
-};
-use crate::cli::review::ReviewReport;
+use super::{pool::Pool, refusal::Refusal, request::JsonText, stream};
 
 type Shared = State<Arc<Pool>>;
 
@@ -32,8 +25,8 @@ pub fn routes() -> Router<Arc<Pool>> {
         .route("/status", get(status))
         .route("/position", post(position))
         .route("/move", post(choose))
-        .route("/analysis", post(analysis))
-        .route("/review", post(review))
+        .route("/analysis", post(|pool, body| analyse(Topic::Analysis, pool, body)))
+        .route("/review", post(|pool, body| analyse(Topic::Review, pool, body)))
 }
 
 async fn status(State(pool): Shared) -> Json<Value> {
@@ -45,86 +38,35 @@ async fn status(State(pool): Shared) -> Json<Value> {
     }))
 }
 
-async fn position(State(pool): Shared, question: Question) -> Result<Json<PositionView>, Refusal> {
-    pool.read(move || Ok(Json(PositionView::new(&question.record()?)))).await
+async fn position(State(pool): Shared, JsonText(body): JsonText) -> Result<Response, Refusal> {
+    pool.read(move || api::position(body.get())).await.map(json_response)
 }
 
-async fn choose(State(pool): Shared, question: Question) -> Result<Json<ChoiceView>, Refusal> {
-    let limit = question.time_limit()?.unwrap_or(Opponent::DEFAULT_TIME_LIMIT);
-    let (level, ticket) = (question.level.unwrap_or(Level::Perfect), pool.admit()?);
-    let opponent = Opponent::new(level)
-        .with_seed(question.seed.unwrap_or_else(|| fastrand::u64(..)))
-        .with_monitor(ticket.monitor.clone());
-    let position = pool.read(move || question.record()).await?.end;
-    let work = move |solver: &mut Solver, limit: Duration| {
-        let started = std::time::Instant::now();
-        let choice = opponent.clone().with_time_limit(limit).choose(solver, &position)?;
-        // With time to spare, it would do the same again. A proved win or loss that took all the
-        // time may not be the shortest win or the longest defence.
-        let is_final = match choice.proved() {
-            Some(outcome) => outcome.plies_at_most().is_none() || level != Level::Perfect,
-            None => level != Level::Perfect && started.elapsed() < limit,
-        };
-        Ok(Attempt { answer: Json(ChoiceView::new(&position, choice)), is_final })
-    };
-    pool.search(&ticket, limit, work).await
+async fn choose(State(pool): Shared, JsonText(body): JsonText) -> Result<Response, Refusal> {
+    let ticket = pool.admit()?;
+    let question = pool.read(move || Question::read(Topic::Move, body.get())).await?;
+    Ok(json_response(pool.search(&ticket, question, |_| {}).await?.to_json()))
 }
 
-async fn analysis(State(pool): Shared, question: Question) -> Result<Response, Refusal> {
-    analyse(
-        pool,
-        question,
-        |analyst, record, progress| {
-            let ratings = analyst.rate_moves(&record.end, progress)?;
-            Ok(Attempt { is_final: ratings.complete, answer: ratings })
-        },
-        |record, ratings| RatingsView::new(&record.end, ratings),
-    )
-    .await
-}
-
-async fn review(State(pool): Shared, question: Question) -> Result<Response, Refusal> {
-    analyse(
-        pool,
-        question,
-        |analyst, record, progress| {
-            let review = analyst.review(&record.start, &record.moves, progress)?;
-            Ok(Attempt { is_final: review.complete, answer: review })
-        },
-        |record, review| ReviewReport::new(&record.start, &record.moves, review),
-    )
-    .await
-}
-
-/// One of an analyst's jobs, which tells its progress to a callback.
-type Job<T> = fn(&mut Analyst, &Record, &mut dyn FnMut(&T)) -> Result<Attempt<T>, PlayError>;
-
-/// Streams the `report` of a `job` as it improves.
-async fn analyse<T: Clone + Send + Sync + 'static, R: serde::Serialize + 'static>(
-    pool: Arc<Pool>,
-    question: Question,
-    job: Job<T>,
-    report: fn(&Record, &T) -> R,
+/// Streams an answer as it improves.
+async fn analyse(
+    topic: Topic,
+    State(pool): Shared,
+    JsonText(body): JsonText,
 ) -> Result<Response, Refusal> {
-    let (limit, ticket) = (question.time_limit()?.unwrap_or(Duration::MAX), pool.admit()?);
-    let record = Arc::new(pool.read(move || question.record()).await?);
+    let ticket = pool.admit()?;
+    let question = pool.read(move || Question::read(topic, body.get())).await?;
     let (sender, updates) = watch::channel(None);
-    let (monitor, notebook, asked) =
-        (ticket.monitor.clone(), pool.notebook.clone(), record.clone());
-    let work = move |solver: &mut Solver, limit: Duration| {
-        let mut analyst = Analyst::new(solver)
-            .with_time_limit(limit)
-            .with_monitor(monitor.clone())
-            .with_notebook(notebook.clone());
-        Ok(job(&mut analyst, &asked, &mut |so_far| {
-            drop(sender.send_replace(Some(so_far.clone())))
-        })?)
-    };
+    let progress = move |so_far: Answer| drop(sender.send_replace(Some(so_far)));
     // As a task, the search goes on and gives up its solver even if the answer is not being read.
     let mut task = tokio::task::JoinSet::new();
-    task.spawn(async move { pool.search(&ticket, limit, work).await });
+    task.spawn(async move { pool.search(&ticket, question, progress).await });
     let result = async move {
         task.join_next().await.expect("one task was spawned").map_err(Refusal::internal)?
     };
-    Ok(stream::respond(updates, result, move |answer| report(&record, answer)))
+    Ok(stream::respond(updates, result))
+}
+
+fn json_response(json: String) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], json).into_response()
 }

@@ -4,7 +4,7 @@ use axum::{Router, http::header, routing::get};
 
 /// Pairs each file's name with its text.
 macro_rules! files {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../../web/page/", $name)))),*] };
 }
 
 const FILES: &[(&str, &str)] = files![

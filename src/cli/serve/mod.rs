@@ -7,7 +7,6 @@ mod pool;
 mod refusal;
 mod request;
 mod stream;
-mod view;
 
 use std::{
     io::{self, Write},
@@ -21,7 +20,11 @@ use anyhow::anyhow;
 use axum::{Router, extract::DefaultBodyLimit, middleware, serve::ListenerExt};
 use tokio::net::TcpListener;
 
-use self::{guard::Hosts, pool::Pool, refusal::Refusal};
+use self::{
+    guard::{Hosts, Name},
+    pool::Pool,
+    refusal::Refusal,
+};
 use crate::cli::common::{Ending, SearchArgs};
 
 /// The longest that one request may search unless told otherwise.
@@ -38,9 +41,10 @@ pub struct Args {
     /// The address to listen on. Anyone who can reach it can use the page
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
-    /// A name under which browsers may reach the server, beside localhost and its address
+    /// A name under which browsers may reach the server, beside localhost and its address. A
+    /// proxy's name may have its port
     #[arg(long, value_name = "NAME")]
-    allow_host: Vec<String>,
+    allow_host: Vec<Name>,
     #[command(flatten)]
     search: SearchArgs,
 }

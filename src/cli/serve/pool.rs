@@ -15,6 +15,7 @@ use anyhow::Context;
 use axum::http::StatusCode;
 use inarow::{
     Solver,
+    api::{self, Answer, Question},
     play::Notebook,
     search::{Book, Monitor},
 };
@@ -42,13 +43,13 @@ pub struct Pool {
     searches: Arc<Semaphore>,
     /// Checking that a diagram can be reached is a search too, so one is read at a time.
     reading: Arc<Semaphore>,
-    pub notebook: Notebook,
+    notebook: Notebook,
     pub time_limit: Duration,
 }
 
 /// One request's place among the searches. Dropping it cancels the search.
 pub struct Ticket {
-    pub monitor: Monitor,
+    monitor: Monitor,
     permit: Arc<OwnedSemaphorePermit>,
 }
 
@@ -56,12 +57,6 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         self.monitor.cancel();
     }
-}
-
-/// An answer, and whether more time could improve on it.
-pub struct Attempt<T> {
-    pub answer: T,
-    pub is_final: bool,
 }
 
 impl Pool {
@@ -118,40 +113,38 @@ impl Pool {
     /// Runs short work that needs no solver, off the thread that serves the connections.
     pub async fn read<T: Send + 'static>(
         &self,
-        work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce() -> Result<T, api::Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let turn = Arc::clone(&self.reading).acquire_owned().await.map_err(Refusal::internal)?;
         let (result, _) =
             task::spawn_blocking(move || (work(), turn)).await.map_err(Refusal::internal)?;
-        result.map_err(Refusal::invalid)
+        Ok(result?)
     }
 
-    /// Runs `work` with a solver and the time that it may take: briefly, and then, unless that was
-    /// enough, for the rest of `limit`. Time spent waiting for the deep lane counts.
-    pub async fn search<T, W>(
+    /// Answers `question`: briefly, and then, unless that was enough, for the rest of its time. Time
+    /// spent waiting for the deep lane counts.
+    pub async fn search(
         &self,
         ticket: &Ticket,
-        limit: Duration,
-        work: W,
-    ) -> Result<T, Refusal>
-    where
-        T: Send + 'static,
-        W: Fn(&mut Solver, Duration) -> Result<Attempt<T>, Refusal> + Clone + Send + 'static,
-    {
-        let limit = limit.min(self.time_limit);
+        question: Question,
+        progress: impl Fn(Answer) + Clone + Send + 'static,
+    ) -> Result<Answer, Refusal> {
+        let limit = question.time_limit().min(self.time_limit);
+        let (monitor, notebook) = (ticket.monitor.clone(), self.notebook.clone());
+        let work = move |solver: &mut Solver, limit| {
+            Ok(question.answer(solver, limit, &monitor, &notebook, progress)?)
+        };
         let loan = self.quick.lend().await?;
         let started = Instant::now();
         let first = loan.run(ticket, limit.min(QUICK_TURN), work.clone()).await?;
         // A second attempt with less time than the first could only be worse.
         let patience = limit.saturating_sub(started.elapsed() + QUICK_TURN);
-        if first.is_final || patience.is_zero() {
-            return Ok(first.answer);
+        if first.is_final() || patience.is_zero() {
+            return Ok(first);
         }
         match timeout(patience, self.deep.lend()).await {
-            Ok(loan) => {
-                Ok(loan?.run(ticket, limit.saturating_sub(started.elapsed()), work).await?.answer)
-            }
-            Err(_) => Ok(first.answer),
+            Ok(loan) => loan?.run(ticket, limit.saturating_sub(started.elapsed()), work).await,
+            Err(_) => Ok(first),
         }
     }
 }

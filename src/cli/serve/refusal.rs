@@ -7,7 +7,7 @@ use axum::{
     http::{Method, StatusCode, Uri},
     response::{IntoResponse, Response},
 };
-use inarow::{notation::excerpt, play::PlayError};
+use inarow::{api, notation::excerpt};
 use serde_json::json;
 
 /// A status and its cause, sent as `{"error": cause}`.
@@ -20,11 +20,6 @@ pub struct Refusal {
 impl Refusal {
     pub fn new(status: StatusCode, cause: impl fmt::Display) -> Refusal {
         Refusal { status, cause: cause.to_string() }
-    }
-
-    /// A request that is well formed, but names no game, position or move.
-    pub fn invalid(cause: impl fmt::Display) -> Refusal {
-        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, cause)
     }
 
     pub fn internal(cause: impl fmt::Display) -> Refusal {
@@ -40,11 +35,11 @@ impl Refusal {
     }
 }
 
-impl From<PlayError> for Refusal {
-    fn from(error: PlayError) -> Refusal {
-        match error {
-            PlayError::Solve(_) => Refusal::internal(error),
-            _ => Refusal::invalid(error),
+impl From<api::Refusal> for Refusal {
+    fn from(refusal: api::Refusal) -> Refusal {
+        match refusal {
+            api::Refusal::Invalid(_) => Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, refusal),
+            _ => Refusal::internal(refusal),
         }
     }
 }

@@ -8,7 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::stream;
-use serde::Serialize;
+use inarow::api::Answer;
 use serde_json::json;
 use tokio::{sync::watch, time::sleep};
 
@@ -17,29 +17,16 @@ use super::refusal::Refusal;
 /// The least time between two lines. What is found meanwhile goes into the next.
 const PAUSE: Duration = Duration::from_millis(60);
 
-#[derive(Serialize)]
-struct Line<R> {
-    #[serde(flatten)]
-    report: R,
-    done: bool,
-}
-
-/// Sends lines of JSON: the `report` of each of `updates`, then that of the result of `work`.
+/// Sends lines of JSON: each of `updates`, then the result of `work`.
 ///
 /// Only the latest update is kept, so a slow reader costs no memory and holds up no search. When
 /// the reader goes, `work` is dropped.
-pub fn respond<T, R>(
-    updates: watch::Receiver<Option<T>>,
-    work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
-    report: impl Fn(&T) -> R + Send + 'static,
-) -> Response
-where
-    T: Send + Sync + 'static,
-    R: Serialize,
-{
-    let start = Some((Box::pin(work), updates, report));
-    let lines = stream::unfold(start, |state| async {
-        let (mut work, mut updates, report) = state?;
+pub fn respond(
+    updates: watch::Receiver<Option<Answer>>,
+    work: impl Future<Output = Result<Answer, Refusal>> + Send + 'static,
+) -> Response {
+    let lines = stream::unfold(Some((Box::pin(work), updates)), |state| async {
+        let (mut work, mut updates) = state?;
         let update = async {
             sleep(PAUSE).await;
             updates.changed().await
@@ -47,12 +34,12 @@ where
         let (line, rest) = tokio::select! {
             biased;
             result = &mut work => match result {
-                Ok(answer) => (json!(Line { report: report(&answer), done: true }), None),
-                Err(refusal) => (json!({ "error": refusal.cause, "done": true }), None),
+                Ok(answer) => (answer.to_json(), None),
+                Err(refusal) => (json!({ "error": refusal.cause, "done": true }).to_string(), None),
             },
             Ok(()) = update => {
-                let latest = updates.borrow_and_update().as_ref().map(&report);
-                (json!(Line { report: latest, done: false }), Some((work, updates, report)))
+                let latest = updates.borrow_and_update().clone()?;
+                (latest.to_json(), Some((work, updates)))
             }
         };
         Some((Ok::<_, Infallible>(format!("{line}\n")), rest))

@@ -1,0 +1,129 @@
+//! The fields that every question has.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::Refusal;
+use crate::{
+    notation::{self, Columns, NotationError, Record, Setup, Size},
+    play::{self, Level},
+    rules::Game,
+};
+
+/// A game, a position in it, and what a search may spend.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Fields {
+    game: GameField,
+    size: Option<SizeField>,
+    k: Option<usize>,
+    first: Option<String>,
+    #[serde(default)]
+    maker_breaker: bool,
+    lines: Option<LinesField>,
+    rule: Option<String>,
+    to_move: Option<String>,
+    columns_from: Option<u8>,
+    #[serde(default)]
+    position: String,
+    #[serde(default)]
+    moves: Vec<String>,
+    seconds: Option<f64>,
+    pub level: Option<Level>,
+    pub seed: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a game's name, or its identity")]
+enum GameField {
+    Name(String),
+    Identity(Map<String, Value>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a size such as \"7x6\" or 15")]
+enum SizeField {
+    Text(String),
+    Cells(usize),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a list of lists of cell numbers, or text with one line to a row")]
+enum LinesField {
+    Text(String),
+    Lists(Vec<Vec<usize>>),
+}
+
+impl Fields {
+    pub fn parse(json: &str) -> Result<Fields, Refusal> {
+        let invalid = |error: &dyn std::fmt::Display| {
+            Refusal::Invalid(format!("the question cannot be read: {error}"))
+        };
+        let mut reader = serde_json::Deserializer::from_str(json);
+        let fields =
+            serde_path_to_error::deserialize(&mut reader).map_err(|error| invalid(&error))?;
+        reader.end().map(|()| fields).map_err(|error| invalid(&error))
+    }
+
+    /// The game asked about: `position`, then `moves`.
+    pub fn record(&self) -> Result<(Record, Columns), Refusal> {
+        let columns = self.columns_from.map(|first| notation::parse_columns(&first.to_string()));
+        let columns = columns.transpose()?.unwrap_or_default();
+        let to_move = self.to_move.as_deref().map(notation::parse_player).transpose()?;
+        let setup = self.game()?.with_to_move(to_move).with_columns(columns);
+        // A stated size is refused before a board of that size is made.
+        if let Ok(game) = setup.game() {
+            play::supports(&game)?;
+        }
+        play::supports(setup.read(&self.position)?.game())?;
+        let mut record = setup.record(&self.position)?;
+        self.moves.iter().try_for_each(|name| record.play_named(columns, name))?;
+        Ok((record, columns))
+    }
+
+    fn game(&self) -> Result<Setup, Refusal> {
+        let Fields { size, k, first, maker_breaker, lines, rule, .. } = self;
+        let has_settings = *maker_breaker
+            || [size.is_some(), k.is_some(), first.is_some(), lines.is_some(), rule.is_some()]
+                .contains(&true);
+        match &self.game {
+            GameField::Name(name) => Ok(self.settings(name)?),
+            GameField::Identity(_) if has_settings => {
+                Err(Refusal::Invalid("a game's identity takes no other settings beside it".into()))
+            }
+            GameField::Identity(identity) => match Game::deserialize(identity) {
+                Ok(game) => Ok(Setup::from(&game)),
+                Err(error) => Err(Refusal::Invalid(format!("the game cannot be read: {error}"))),
+            },
+        }
+    }
+
+    fn settings(&self, name: &str) -> Result<Setup, NotationError> {
+        let size = self.size.as_ref().map(|size| match size {
+            SizeField::Text(text) => notation::parse_size(text),
+            SizeField::Cells(cells) => Ok(Size::Row(*cells)),
+        });
+        let lines = self.lines.as_ref().map(|lines| match lines {
+            LinesField::Text(text) => notation::parse_lines(text),
+            LinesField::Lists(lists) => Ok(lists.clone()),
+        });
+        Ok(Setup::new(notation::parse_kind(name)?)
+            .with_size(size.transpose()?)
+            .with_k(self.k)
+            .with_first(self.first.as_deref().map(notation::parse_player).transpose()?)
+            .with_maker_breaker(self.maker_breaker)
+            .with_lines(lines.transpose()?)
+            .with_rule(self.rule.as_deref().map(notation::parse_rule).transpose()?))
+    }
+
+    /// The search time asked for, if any.
+    pub fn time_limit(&self) -> Result<Option<Duration>, Refusal> {
+        let duration = |seconds: f64| match seconds >= 0.0 {
+            true => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+            false => Err(Refusal::Invalid(format!("seconds is {seconds}, but must be 0 or more"))),
+        };
+        self.seconds.map(duration).transpose()
+    }
+}

@@ -1,0 +1,293 @@
+//! Files of games.
+
+use inarow::{
+    Kind, Player,
+    notation::{Columns, GameRecord, GameResult, RecordError, RecordFormat, Records, Setup},
+    rules::Rule,
+};
+use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+use super::sized;
+use crate::public::public;
+
+/// X makes six with d1, and O goes on to win. The second seat chose to play X.
+const PGN: &str = r#"[Event "?"]
+[Site "PlayOK"]
+[Black "first \"seat\""]
+[White "second"]
+[Result "1-0"]
+[GameType "61,15"]
+
+1. a1 a3 2. b1 black 3. b3 c1 4. c3 e1 {a
+gap} 5. d3 f1 (5... e3) 6.
+h8 d1 7. e3 1-0
+"#;
+const MOVES: &str = "a1 a3 b1 b3 c1 c3 e1 d3 f1 h8 d1 e3";
+const PSQ: &str =
+    "Piskvorky 20x15, 11:11, 0\n1,15,0\n2,1,35\nFIRST.zip\nSECOND.zip\n-1\n1,Standard1\n";
+
+fn read_as(
+    setup: &Setup,
+    format: RecordFormat,
+    file: impl AsRef<[u8]>,
+) -> Vec<Result<GameRecord, RecordError>> {
+    Records::new(setup, Some(format), file.as_ref()).unwrap().collect()
+}
+
+fn read(format: RecordFormat, file: impl AsRef<[u8]>) -> Vec<Result<GameRecord, RecordError>> {
+    read_as(&Setup::new(Kind::Gomoku), format, file)
+}
+
+#[track_caller]
+fn only(format: RecordFormat, file: impl AsRef<[u8]>) -> GameRecord {
+    let [game] = read(format, file).try_into().unwrap();
+    game.unwrap()
+}
+
+fn text(game: &GameRecord) -> String {
+    game.main_line().text(Columns::FromOne)
+}
+
+/// Each game's main line, or its error.
+fn texts(format: RecordFormat, file: &str) -> Vec<String> {
+    read(format, file)
+        .iter()
+        .map(|game| game.as_ref().map_or_else(ToString::to_string, text))
+        .collect()
+}
+
+fn rule(game: &GameRecord) -> Rule {
+    game.main_line().end.game().rule()
+}
+
+fn players(game: &GameRecord) -> [&str; 2] {
+    Player::BOTH.map(|player| game.player(player).unwrap())
+}
+
+#[test]
+fn playok_games_are_standard_and_their_seats_may_swap() {
+    let game = only(RecordFormat::Pgn, PGN);
+    assert_eq!((text(&game).as_str(), rule(&game)), (MOVES, Rule::Standard));
+    assert_eq!(game.main_line().end.winner(), Some(Player::O));
+    assert_eq!(
+        (players(&game), game.result()),
+        (["second", "first \"seat\""], Some(GameResult::Win(Player::O)))
+    );
+    assert_eq!(game.nodes()[7].comment, "a gap");
+
+    for (opening, winner) in [
+        ("1. a1 a3 2. b1 white 3. -- b3 4. c1", Player::X),
+        ("1. a1 a3 2. b1 b3 3. c1 -- 4. black", Player::X),
+        ("1. a1 a3 2. b1 b3 3. c1 -- 4. white --", Player::O),
+    ] {
+        let game = only(RecordFormat::Pgn, format!("{opening} 1-0"));
+        assert_eq!(
+            (text(&game).as_str(), game.result()),
+            ("a1 a3 b1 b3 c1", Some(GameResult::Win(winner)))
+        );
+    }
+
+    let freestyle = Setup::new(Kind::Gomoku).with_rule(Rule::Freestyle);
+    let error = read_as(&freestyle, RecordFormat::Pgn, PGN).remove(0).unwrap_err().to_string();
+    assert!(error.starts_with("game 1, line 10: move 12") && error.contains("--rule"), "{error}");
+}
+
+#[test]
+fn after_a_pass_the_main_line_begins_again_from_a_set_up() {
+    let pgn = only(
+        RecordFormat::Pgn,
+        "[GameType \"61,3\"]\n1. a1 a2 2. a3 white 3. -- b1 4. -- b2 5. b3 *",
+    );
+    let sgf =
+        only(RecordFormat::Sgf, "(;SZ[3]RU[1];B[ac];W[ab];B[aa];W[bc];B[];W[bb];B[ba];W[tt])");
+    assert_eq!(text(&pgn), "X../O../XO., O to move: b2 b3");
+    assert_eq!(pgn.main_line(), sgf.main_line());
+    assert_eq!(only(RecordFormat::Sgf, pgn.to_sgf().unwrap()).main_line(), pgn.main_line());
+}
+
+#[test]
+fn piskvork_games_name_their_size_players_and_rule() {
+    let game = only(RecordFormat::Psq, PSQ);
+    assert_eq!((text(&game).as_str(), rule(&game)), ("a1 b15", Rule::Standard));
+    assert_eq!((players(&game), game.result()), (["FIRST.zip", "SECOND.zip"], None));
+    assert_eq!(
+        players(&only(RecordFormat::Psq, PSQ.replace(":11, 0", ":11, 1"))),
+        ["SECOND.zip", "FIRST.zip"]
+    );
+    for (name, expected) in
+        [("Fastgame", Rule::Freestyle), ("Renju", Rule::Renju), ("Caro", Rule::Caro)]
+    {
+        assert_eq!(rule(&only(RecordFormat::Psq, PSQ.replace("Standard1", name))), expected);
+    }
+    let error =
+        read_as(&sized(Kind::Gomoku, "15x15"), RecordFormat::Psq, PSQ).remove(0).unwrap_err();
+    assert!(error.to_string().contains("20x15, which contradicts --size 15x15"), "{error}");
+}
+
+#[test]
+fn gomocups_games_end_as_published() {
+    for (name, expected, winner) in [
+        ("renju", Rule::Renju, Some(Player::O)),
+        ("freestyle20", Rule::Freestyle, Some(Player::O)),
+        ("caro", Rule::Caro, None),
+    ] {
+        let Some(file) = public(&format!("gomoku/games/{name}.psq")) else { return };
+        let game = only(RecordFormat::Psq, file);
+        assert_eq!((rule(&game), game.main_line().end.winner()), (expected, winner), "{name}");
+    }
+}
+
+#[test]
+fn sgf_as_editors_write_it() {
+    for file in [
+        "(;GM[4]SZ[15];B[hh];W[ig];B[ii])",
+        "Title (2024)\n(\n;GM[1]FF[4]RU[Japanese]\n;B[hh]LB[aa:x\\]]\n;W[ig](;B[ii])(;B[hh];B[zz]))",
+        "(;GM[5]B[hh]W[ig]B[ii];)",
+        "(;GaMe[4];Black[hh];w[IG]();B[i7])",
+    ] {
+        assert_eq!(text(&only(RecordFormat::Sgf, file)), "h8 i9 i7", "{file}");
+    }
+    let puzzle = "(;SZ[4:3]RU[Soosyrv-8]AB[aa:ca][ab]AE[ba]AW[dc]PL[W])";
+    let game = only(RecordFormat::Sgf, puzzle);
+    assert_eq!((text(&game).as_str(), rule(&game)), ("X.X./X.../...O, O to move", Rule::Renju));
+    // The second byte of the first character is a backslash.
+    let japanese = only(RecordFormat::Sgf, b"(;CA[Shift_JIS]PB[\x95\x5c]PW[\xb1];B[hh])");
+    assert_eq!(players(&japanese), ["表", "ｱ"]);
+}
+
+#[test]
+fn written_sgf_keeps_the_tree_and_its_text_stays_text() {
+    let file = "(;SZ[9]RU[9]PB[a\\];W[aa\\]\u{1b}]PW[\\\\]RE[W+R]DT[2024]C[one\\\ntwo\nthree)(;]\
+                ;B[ee]LB[aa:A][bb:B](;W[dd];B[cc](;W[bb])(;W[aa]))(;W[ff]C[é]))";
+    let game = only(RecordFormat::Sgf, file);
+    assert_eq!(players(&game), ["a];W[aa]", "\\"]);
+    assert_eq!(game.nodes()[0].comment, "onetwo\nthree)(;");
+    let parents: Vec<_> = game.nodes().iter().flat_map(|node| node.parent).collect();
+    assert_eq!(parents, [0, 1, 2, 3, 3, 1]);
+    let written = game.to_sgf().unwrap();
+    assert!(written.contains("RU[caro]") && written.contains(";B[ee]LB[aa:A][bb:B]"), "{written}");
+    assert_eq!(only(RecordFormat::Sgf, written), game);
+}
+
+#[test]
+fn a_bad_game_gets_its_place_and_loses_no_other() {
+    let sgf = "(;GM[4];B[hh];W[hh])\n(;GM[4];B[aa]\n(;GM[4];B[bb]\n;W[zz])(;GM[3])(;RU[pente])\
+               (;B[aa]));W[bb])\n(;B[cc] x)(;B[dd])(;C[";
+    let pgn = "1. h8 q9 1-0\n[Event \"?\"]\n1. h8 {open\n[Event \"?\"]\n[GameType \"20\"]\n[Event \"?\"]\n1. a1";
+    let psq = format!("{}{}{PSQ}", PSQ.replace("2,1,", "21,1,"), PSQ.replace("1,15,0", "oops"));
+    let expected: [(RecordFormat, &str, &[&str]); 4] = [
+        (
+            RecordFormat::Sgf,
+            sgf,
+            &[
+                "game 1, line 1: move 2, \"W[hh]\", cannot be played: the cell is already taken",
+                "game 2, line 2: the game that begins here is not closed",
+                "game 3, line 4: \"W[zz]\" is not a point of the 15x15 board",
+                "game 4, line 4: GM[3] is not gomoku",
+                "game 5, line 4: the rule \"pente\" is not known: give --rule",
+                "a15",
+                "game 7, line 4: a move is outside any game",
+                "game 8, line 5: \"x\" is not part of a property",
+                "d12",
+                "game 10, line 5: the game that begins here is not closed",
+            ],
+        ),
+        (
+            RecordFormat::Pgn,
+            pgn,
+            &[
+                "game 1, line 1: \"q9\" is not a point",
+                "game 2, line 3: the comment that begins here",
+                "game 3, line 5: the GameType is \"20\"",
+                "a1",
+            ],
+        ),
+        (
+            RecordFormat::Psq,
+            &psq,
+            &[
+                "game 1, line 3: \"21,1,35\" is not a point of the 20x15 board",
+                "game 2, line 9: \"oops\" is not a move",
+                "a1 b15",
+            ],
+        ),
+        (RecordFormat::Psq, "", &["game 1, line 1: there is no game in the format psq"]),
+    ];
+    for (format, file, starts) in expected {
+        let found = texts(format, file);
+        let agree = found.iter().zip(starts).all(|(found, start)| found.starts_with(start));
+        assert!(agree && found.len() == starts.len(), "{found:#?}");
+    }
+}
+
+#[test]
+fn files_as_editors_save_them() {
+    let sgf = only(RecordFormat::Pgn, PGN).to_sgf().unwrap();
+    for (format, clean) in
+        [(RecordFormat::Pgn, PGN), (RecordFormat::Psq, PSQ), (RecordFormat::Sgf, &sgf)]
+    {
+        let facts = |file: &[u8]| -> Vec<_> {
+            let games = read(format, file).into_iter().map(Result::unwrap);
+            games
+                .map(|game| (game.main_line().clone(), players(&game).concat(), game.result()))
+                .collect()
+        };
+        let windows = format!("\u{feff}{}", clean.repeat(2).replace('\n', " \r\n\r\n"));
+        let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let titled = format!("My games\r{}", clean.repeat(2).replace('\n', "\r"));
+        for file in [windows.as_bytes(), &utf16, titled.as_bytes()] {
+            assert_eq!(facts(file), facts(clean.repeat(2).as_bytes()), "{format:?}");
+        }
+        assert_eq!(RecordFormat::of_start(clean.as_bytes()), Some(format));
+    }
+}
+
+#[test]
+fn a_large_tree_is_read_and_one_past_a_limit_is_refused() {
+    let nested =
+        |depth: usize| format!("(;B[hh](;W[aa]){}{})", "(;W[bb]".repeat(depth), ")".repeat(depth));
+    let game = only(RecordFormat::Sgf, nested(100_000));
+    assert_eq!((game.nodes().len(), text(&game).as_str()), (100_003, "h8 a15"));
+    assert_eq!(only(RecordFormat::Sgf, game.to_sgf().unwrap()), game);
+    for (file, cause) in [
+        (nested(250_001), "past the limit of 250000"),
+        (format!("(;C[{}])", "a".repeat(16 << 20)), "past the limit of 16 MiB"),
+        ("(;SZ[101])".into(), "from 1 to 100"),
+    ] {
+        let found = texts(RecordFormat::Sgf, &(file + "(;B[hh])"));
+        assert!(found[0].contains(cause) && found[1..] == ["h8"], "{found:?}");
+    }
+}
+
+#[test]
+fn games_are_read_only_as_they_are_asked_for() {
+    let file = PGN.repeat(10_000);
+    let mut games = Records::new(&Setup::new(Kind::Gomoku), None, file.as_bytes()).unwrap();
+    assert_eq!(games.nth(2).unwrap().unwrap().line(), 21);
+    assert_eq!(games.bytes_read(), 3 * PGN.len() as u64);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn whatever_is_read_is_written_and_read_back(parts in vec(prop::sample::select(vec![
+        "(;", "(", ")", ")", ";", "B[aa]", "W[ab]", "B[bb]", "W[]", "AB[ba:ca]", "AE[aa]", "PL[W]",
+        "SZ[3]", "C[é\\]]", "[", "]", "\\", "\n", " ", "[Black \"a\"]", "1. ", "a1 ", "b2 ", "-- ",
+        "white ", "{", "}", "1-0", "Piskvorky 3x3\n", "1,1\n", "2,1,0\n", "1,Renju\n",
+    ]), 0..24)) {
+        for format in [RecordFormat::Sgf, RecordFormat::Pgn, RecordFormat::Psq] {
+            for game in read(format, parts.concat()).into_iter().flatten() {
+                let again = only(RecordFormat::Sgf, game.to_sgf()?);
+                prop_assert_eq!(again.main_line(), game.main_line());
+                let setup = Setup::from(game.main_line().start.game());
+                prop_assert_eq!(&setup.record(&text(&game))?, game.main_line());
+            }
+        }
+    }
+}
