@@ -5,8 +5,12 @@ import Data.List (elemIndex, intercalate, transpose)
 
 type Board = [[Char]]
 
+-- Only for marking it as a program.
 main :: IO ()
-main = turn (replicate 3 "   ") 'O'
+main = tictactoe
+
+tictactoe :: IO ()
+tictactoe = turn (replicate 3 "   ") 'O'
 
 turn :: Board -> Char -> IO ()
 turn board player = do

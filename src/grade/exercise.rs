@@ -1,32 +1,50 @@
 //! What the marking needs to know about an exercise.
 
 use super::{
-    finding::Finding,
+    finding::{Cause, Finding},
     run::{Feed, Run},
 };
 
-/// A named part of the mark. It is earned in full if every input passes, and otherwise not at all.
+/// A named part of the mark, which is earned in full or not at all.
 pub struct Case<I> {
-    pub name: String,
-    /// 0 for behaviour that the exercise leaves open: the case then passes, with a note.
-    pub weight: u32,
+    pub about: About,
     /// One for each run of the program.
     pub inputs: Vec<I>,
 }
 
-impl<I> Case<I> {
-    pub fn new(name: impl Into<String>, weight: u32, inputs: impl IntoIterator<Item = I>) -> Self {
-        Case { name: name.into(), weight, inputs: inputs.into_iter().collect() }
+/// What a rubric needs to know about a case.
+#[derive(Clone)]
+pub struct About {
+    pub name: String,
+    /// 0 for behaviour that the exercise leaves open: the case then passes, with a note.
+    pub weight: u32,
+    /// Mistakes that its runs can meet, but that other cases are there to find.
+    pub beside_the_point: &'static [Cause],
+    /// It mixes what other cases try one at a time.
+    pub is_mixed: bool,
+}
+
+impl About {
+    pub fn new(name: impl Into<String>, weight: u32) -> About {
+        About { name: name.into(), weight, beside_the_point: &[], is_mixed: false }
     }
 }
 
+impl<I> Case<I> {
+    pub fn new(name: impl Into<String>, weight: u32, inputs: impl IntoIterator<Item = I>) -> Self {
+        Case { about: About::new(name, weight), inputs: inputs.into_iter().collect() }
+    }
+
+    pub fn mixed(mut self) -> Self {
+        self.about.is_mixed = true;
+        self
+    }
+}
+
+/// An exercise that is solved by a program. Its first case has a few plain inputs that differ: if
+/// each of those runs out of time, the other cases are not tried.
 pub trait Exercise: Sync {
     type Input: Clone + Send + Sync;
-    const NAME: &'static str;
-
-    /// The first case has a few plain inputs that differ: if each of those runs out of time, the
-    /// other cases are not tried.
-    fn cases(&self, seed: u64, exhaustive: bool) -> Vec<Case<Self::Input>>;
 
     fn feed(&self, input: &Self::Input) -> Feed;
 

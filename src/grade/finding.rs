@@ -3,7 +3,7 @@
 use super::run::{End, Run};
 
 /// One mistake in a program. However many runs show it, it is reported once.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cause {
     /// A stable name, for scripts.
     pub id: &'static str,
@@ -12,11 +12,12 @@ pub struct Cause {
     pub rule: &'static str,
 }
 
-/// Defines constants of type [`Cause`], as `NAME = id, title, rule;`.
+/// Defines constants of type [`Cause`], as `NAME = id, title, rule;`, and `CAUSES`, their list.
 macro_rules! causes {
     ($($name:ident = $id:literal, $title:literal, $rule:expr;)*) => {
         $(pub const $name: $crate::grade::finding::Cause =
             $crate::grade::finding::Cause { id: $id, title: $title, rule: $rule };)*
+        pub const CAUSES: &[$crate::grade::finding::Cause] = &[$($name),*];
     };
 }
 pub(super) use causes;
@@ -45,7 +46,19 @@ causes! {
         "Each line, the last too, ends with one LF and no CR.";
     EXTRA_OUTPUT = "extra-output", "Prints something extra",
         "Standard output holds nothing else: no banner, colour or blank line. Standard error is free.";
+    INPUT_PROMPT = "input-prompt", "Prints a prompt of its own before reading",
+        "Read each line without printing anything: in Python, input() and not input(\"> \").";
+
+    MISSING = "missing", "No solution was found", "A submission holds the solution's source.";
+    UNREADABLE = "unreadable", "The submission cannot be read",
+        "A submission's files can be read, and are within the limits of number and size.";
+    SYNTAX_ERROR = "syntax-error", "Has a syntax error", "A solution compiles, or its interpreter loads it.";
+    BUILD_FAILED = "build-failed", "Does not build", "A solution compiles.";
+    CANNOT_START = "cannot-start", "Cannot be started", "The course's command starts the solution.";
 }
+
+/// The causes that keep a solution from being run.
+pub const OBSTACLES: [Cause; 5] = [MISSING, UNREADABLE, SYNTAX_ERROR, BUILD_FAILED, CANNOT_START];
 
 /// The causes that lie in how a run ended, more than in what it printed.
 pub const ENDINGS: [Cause; 8] =
@@ -72,11 +85,14 @@ pub struct Finding {
     pub lines_read: usize,
     /// Why the expected line is right, where that is hard to see.
     pub because: Option<String>,
+    /// The output could not be understood from here on, so other mistakes may lie behind this one.
+    pub is_blinding: bool,
 }
 
 impl Finding {
     pub fn new(cause: Cause, difference: Option<Difference>, lines_read: usize) -> Finding {
-        Finding { cause, trigger: None, unless: None, difference, lines_read, because: None }
+        let (trigger, unless, because, is_blinding) = Default::default();
+        Finding { cause, trigger, unless, difference, lines_read, because, is_blinding }
     }
 }
 
@@ -102,6 +118,21 @@ pub fn cause_after_output(run: &Run, more: bool) -> Option<Cause> {
         Some(_) => Some(EXIT_CODE),
         None => Some(CRASH),
     }
+}
+
+/// Whether a compiler's or an interpreter's message says that it cannot parse the source.
+pub fn tells_of_syntax_error(message: &[u8]) -> bool {
+    const SIGNS: [&str; 7] = [
+        "syntax error",
+        "syntaxerror",
+        "indentationerror",
+        "taberror",
+        "parse error",
+        "lexical error",
+        "error: expected",
+    ];
+    let message = String::from_utf8_lossy(message).to_lowercase();
+    SIGNS.iter().any(|sign| message.contains(sign))
 }
 
 /// Whether a line is `expected`, but for letter case and for whitespace at its end.

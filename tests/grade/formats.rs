@@ -59,6 +59,23 @@ fn junit_is_well_formed_and_its_counts_agree() {
 }
 
 #[test]
+fn a_deduction_shows_in_each_format() {
+    let [text, xml, results] = ["text", "junit", "gradescope"].map(|format| {
+        written(&format!("{format} --rubric partial"), &[&TICTACTOE, "banner", "one-diagonal"])
+    });
+    let sum = "\
+By the rubric partial:
+   100  for all the cases
+    -3  problem 1 is a deduction of 3
+   -20  problem 2 fails 2 cases worth 4, and costs at least 20
+Score: 77/100";
+    assert!(text.contains(sum), "{text}");
+    assert!(xml.contains(r#"name="deduction of 3 for extra-output""#), "{xml}");
+    let results: Value = serde_json::from_str(&results).unwrap();
+    assert!(results["score"] == 77 && results["output"].as_str().unwrap().contains(sum));
+}
+
+#[test]
 fn output_stays_text_in_junit() {
     let xml = written("junit", &UNRULY);
     let document = roxmltree::Document::parse(&xml).unwrap();
@@ -82,7 +99,6 @@ fn gradescope_gets_its_fields_and_no_html() {
         "max_score": 8,
         "status": "failed",
         "output": "Problem 1: Crashes",
-        "visibility": "visible",
     });
     assert_eq!(*first, expected);
 }

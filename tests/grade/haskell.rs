@@ -1,19 +1,142 @@
-use std::process::Command;
+use std::{fs, process::Command};
 
-use super::report;
+use serde_json::Value;
+
+use super::{causes, checked, grader, is_available, refusal, report, test};
+
+const GHC: &str = "ghc --version";
+const GAME: &str = include_str!("../../examples/haskell/TicTacToe.hs");
+const SKIP: &str = include_str!("../../examples/haskell/Skip.hs");
+const TRANSFORM: &str = include_str!("../../examples/haskell/Transform.hs");
+
+/// The report on `source` with these `edits`, handed in as a file.
+fn handed_in(exercise: &str, source: &str, edits: &[(&str, &str)]) -> Value {
+    let edit = |source: String, (old, new): &(&str, &str)| {
+        assert!(source.contains(old), "{old}");
+        source.replace(old, new)
+    };
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("解答.hs"), edits.iter().fold(source.into(), edit)).unwrap();
+    let mut grader = grader(&format!("{exercise} 解答.hs --format json"), &[]);
+    let report = checked(grader.current_dir(&folder).output().unwrap());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    report
+}
 
 #[test]
-fn the_haskell_examples_get_full_marks() {
-    if Command::new("ghc").arg("--version").output().is_err() {
-        return eprintln!("skipped: `ghc` is not installed");
+fn the_examples_get_full_marks() {
+    if !is_available(GHC) {
+        return;
     }
-    for (exercise, file) in [("tictactoe", "TicTacToe.hs"), ("skip", "Skip.hs")] {
-        let folder = tempfile::tempdir().unwrap();
-        let source = format!("{}/examples/haskell/{file}", env!("CARGO_MANIFEST_DIR"));
-        let mut ghc = Command::new("ghc");
-        ghc.args(["-v0", "-outputdir", "build", "-o", "solution", &source]).current_dir(&folder);
-        assert!(ghc.status().unwrap().success());
-        let solution = folder.path().join("solution");
-        assert_eq!(report(exercise, &[solution.to_str().unwrap()])["score"], 100);
+    for (exercise, source) in [("skip", SKIP), ("transform", TRANSFORM)] {
+        assert_eq!(handed_in(exercise, source, &[])["score"], 100);
     }
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Skip.hs"), SKIP).unwrap();
+    let mut ghc = Command::new("ghc");
+    assert!(
+        ghc.args(["-v0", "-o", "skip", "Skip.hs"]).current_dir(&folder).status().unwrap().success()
+    );
+    assert_eq!(report("skip", &[folder.path().join("skip").to_str().unwrap()])["score"], 100);
+}
+
+#[test]
+fn the_game_needs_no_header_and_no_main() {
+    if is_available(GHC) {
+        let bare = [
+            ("module Main (main) where", ""),
+            ("main :: IO ()\nmain = tictactoe", ""),
+            ("\n", "\r\n"),
+        ];
+        assert_eq!(handed_in("tictactoe", &format!("\u{feff}{GAME}"), &bare)["score"], 100);
+    }
+}
+
+#[test]
+fn a_wrong_step_is_named_and_costs_only_itself() {
+    if !is_available(GHC) {
+        return;
+    }
+    let report = handed_in("skip", SKIP, &[("[1 .. maxstep]", "[2 .. maxstep]")]);
+    assert_eq!((causes(&report), &report["score"]), (vec!["wrong-step2"], &91.into()));
+    let problem = &report["problems"][0];
+    assert_eq!(
+        [&problem["input"], &problem["expected"], &problem["actual"]],
+        ["step2 0 1", "[[0,1,2,3]]", "[]"]
+    );
+    assert_eq!(test(&report, "skipWon")["note"], "tried with step2 put right");
+}
+
+#[test]
+fn a_step_that_is_missing_mistyped_or_unfinished_spoils_no_other() {
+    if !is_available(GHC) {
+        return;
+    }
+    let report = handed_in(
+        "skip",
+        SKIP,
+        &[
+            ("allMatchNZ :: [Int] -> Bool", ""),
+            ("allMatchNZ", "all_match_nz"),
+            ("step1", "four"),
+            ("getPlayer :: Int -> [Int]", "getPlayer :: [Int] -> Int"),
+            ("getPlayer pos board", "getPlayer board pos"),
+            ("`getPlayer` board", "getPlayer board"),
+            ("concatMap (`step2` maxlen) [0 .. maxlen]", "undefined"),
+            ("board = any (skipWon1 board)", "board = any (skipWon1 (map (min 2) board))"),
+        ],
+    );
+    assert_eq!(
+        causes(&report),
+        ["wrong-get-player", "wrong-step1", "wrong-step3", "wrong-skip-won"]
+    );
+    assert_eq!(report["problems"][0]["why"], "its type should be Int -> [Int] -> Int");
+    assert_eq!(report["score"], 54);
+}
+
+#[test]
+fn the_mistakes_of_transform_are_told_apart() {
+    if !is_available(GHC) {
+        return;
+    }
+    let found = |edits| causes(&handed_in("transform", TRANSFORM, edits)).join(" ");
+    let reversed = [("later . earlier", "earlier . later"), ("((), function)", "((), id)")];
+    assert_eq!(found(&reversed), "wrong-next bind-order");
+    let doubled = [("later . earlier", "later . earlier . earlier")];
+    assert_eq!(found(&doubled), "bind-functions bind-order right-identity associativity");
+    let lacking = [
+        (
+            "instance Monad (Transform a) where\n  Transform (value, earlier) >>=",
+            "bind (Transform (value, earlier))",
+        ),
+        ("= ap", "= undefined"),
+        (", next)", ")"),
+        ("next", "after"),
+    ];
+    let report = handed_in("transform", TRANSFORM, &lacking);
+    assert_eq!(
+        [&test(&report, "return")["score"], &test(&report, "fmap")["score"], &report["score"]],
+        [0, 5, 5]
+    );
+}
+
+#[test]
+fn a_file_that_does_not_compile_gets_the_message_for_its_own_line() {
+    if !is_available(GHC) {
+        return;
+    }
+    for (line, cause) in [("step1 = )", "syntax-error"), ("step1 = not 'x'", "build-failed")] {
+        let report = handed_in("skip", &format!("-- No header.\n\n{line}\n"), &[]);
+        assert_eq!((causes(&report), &report["score"]), (vec![cause], &0.into()));
+        assert!(report["problems"][0]["stderr"].as_str().unwrap().contains("Submission.hs:3:"));
+    }
+    assert_eq!(causes(&handed_in("transform", SKIP, &[])), ["missing"]);
+}
+
+#[test]
+fn a_missing_compiler_is_named() {
+    let mut without = grader("skip examples/haskell/Skip.hs", &[]);
+    without.current_dir(env!("CARGO_MANIFEST_DIR")).env("PATH", "/nonexistent");
+    assert!(refusal(without).contains("needs the compiler `ghc`"));
+    assert!(refusal(grader("transform", &["true"])).contains("marks Haskell files"));
 }

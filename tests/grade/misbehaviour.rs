@@ -10,7 +10,7 @@ use std::{
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::{SKIP, TICTACTOE, causes, grade, grader, report, test};
+use super::{SKIP, TICTACTOE, causes, grade, grader, report};
 
 fn shell(options: &str, script: &str) -> Value {
     report(options, &["sh", "-c", script])
@@ -54,14 +54,6 @@ fn an_endless_loop_costs_only_the_first_runs() {
 }
 
 #[test]
-fn a_hang_on_one_kind_of_input_keeps_the_other_marks() {
-    let script = r#"input=$(cat); case $input in *'[]'*) sleep 60;; esac; echo "$input" | "$0""#;
-    let report = report("skip --time-limit 2", &["sh", "-c", script, &SKIP]);
-    assert_eq!(test(&report, "boards shorter than four")["causes"][0], "endless-loop");
-    assert_eq!(test(&report, "one board")["status"], "passed");
-}
-
-#[test]
 fn endless_output_is_named_on_either_stream() {
     for exercise in ["tictactoe", "skip"] {
         assert_eq!(causes(&shell(exercise, "yes | head -c 30000000")), ["endless-output"]);
@@ -81,6 +73,15 @@ fn a_program_that_never_reads_is_named() {
     }
     let report = shell("skip --time-limit 0.2", "exec sleep 60 <&- >&- 2>&-");
     assert!(report["problems"][0]["ending"].as_str().unwrap().ends_with("never read its input"));
+}
+
+#[test]
+fn a_syntax_error_is_named_as_one() {
+    let report = shell("tictactoe", "if then fi (");
+    assert_eq!((causes(&report), &report["score"]), (vec!["syntax-error"], &0.into()));
+    // Any other failure to begin needs no input either.
+    let report = shell("tictactoe", "echo no such module >&2; exit 1");
+    assert_eq!((causes(&report), &report["problems"][0]["input"]), (vec!["crash"], &"".into()));
 }
 
 #[test]

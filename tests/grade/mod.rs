@@ -2,9 +2,11 @@
 
 #![cfg(all(unix, feature = "cli"))]
 
+mod class;
 mod formats;
 mod haskell;
 mod misbehaviour;
+mod rubric;
 mod skip;
 mod tictactoe;
 
@@ -57,19 +59,37 @@ fn grade(options: &str, command: &[&str]) -> Output {
 
 /// The JSON report, having checked that its parts and the exit code agree.
 fn report(options: &str, command: &[&str]) -> Value {
-    let output = grade(&format!("{options} --format json"), command);
+    checked(grade(&format!("{options} --format json"), command))
+}
+
+fn checked(output: Output) -> Value {
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    for field in ["score", "max_score"] {
-        assert_eq!(
-            report[field],
-            list(&report["tests"]).map(|t| t[field].as_u64().unwrap()).sum::<u64>()
-        );
-    }
+    let sum =
+        |part, field| list(&report[part]).map(|item| item[field].as_u64().unwrap()).sum::<u64>();
+    assert_eq!(report["max_score"], sum("tests", "max_score"));
+    assert_eq!(report["score"], sum("tests", "score") - sum("problems", "deduction"));
+    assert_eq!(report["score"], sum("tests", "max_score") - sum("problems", "cost"));
     let passed = report["score"] == report["max_score"];
     assert_eq!(output.status.code(), Some(i32::from(!passed)));
     assert_eq!(causes(&report).is_empty(), passed);
     report
+}
+
+/// The message of a command that must be refused as wrong usage.
+fn refusal(mut grader: Command) -> String {
+    let output = grader.output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// Whether `command` works here. A test that needs it is otherwise skipped.
+fn is_available(command: &str) -> bool {
+    let works = Command::new("sh").args(["-c", command]).output().unwrap().status.success();
+    if !works {
+        eprintln!("skipped: `{command}` fails here");
+    }
+    works
 }
 
 /// The report on a solution that has these `faults`.

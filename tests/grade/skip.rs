@@ -16,7 +16,10 @@ fn each_mistake_is_named_once_with_a_shortest_board() {
         ("short", "short-board", 0),
         ("adjacent", "adjacent-only", 7),
         ("largest-step", "largest-step", 4),
-        ("small-steps", "step-capped", 19),
+        ("steps-to-5", "step-capped", 19),
+        ("steps-to-12", "step-capped", 40),
+        ("no-step-1", "adjacent-missed", 4),
+        ("input-prompt", "input-prompt", 0),
         ("first-cell", "first-cell", 4),
         ("last-cell", "last-cell", 4),
         ("only-x", "one-player", 4),
@@ -32,6 +35,24 @@ fn each_mistake_is_named_once_with_a_shortest_board() {
             serde_json::from_str(report["problems"][0]["input"].as_str().unwrap()).unwrap();
         assert_eq!(board.len(), cells, "{fault}: {board:?}");
     }
+}
+
+#[test]
+fn any_cap_on_the_step_is_one_problem() {
+    for cap in [2, 9, 11, 13, 14, 20, 32] {
+        assert_eq!(
+            causes(&faulty("skip", &SKIP, &format!("steps-to-{cap}"))),
+            ["step-capped"],
+            "{cap}"
+        );
+    }
+}
+
+#[test]
+fn a_hang_is_shown_with_the_board_that_causes_it() {
+    let report = faulty("skip --time-limit 1", &SKIP, "empty-hangs");
+    assert_eq!((causes(&report), &report["score"]), (vec!["endless-loop"], &92.into()));
+    assert_eq!(report["problems"][0]["input"], "[]\n");
 }
 
 #[test]

@@ -46,6 +46,12 @@ fn mistakes_of_form_are_named() {
         ("repeat-board", "board-repeated", 1),
         ("repeat-prompt", "prompt-repeated", 1),
         ("exit-code", "exit-code", 5),
+        ("input-prompt", "input-prompt", 1),
+        ("colour", "extra-output", 2),
+        ("compact", "board-format", 0),
+        ("own-prompt", "prompt", 0),
+        ("unended-prompt", "line-ending", 0),
+        ("has-won", "result", 5),
     ]);
 }
 
@@ -111,6 +117,28 @@ fn a_blemish_on_every_line_hides_no_other_mistake() {
         "joined-digits-accepted",
     ];
     assert_eq!(causes(&report), expected);
+}
+
+#[test]
+fn no_slip_of_form_hides_a_broken_rule() {
+    for (slip, cause) in [
+        ("input-prompt", "input-prompt"),
+        ("debug", "extra-output"),
+        ("dots", "board-format"),
+        ("no-prompt", "prompt"),
+        ("nope", "invalid-message"),
+        ("has-won", "result"),
+        ("x-first", "x-first"),
+        ("transposed", "row-column-swapped"),
+    ] {
+        let report = marked(&format!("{slip} one-diagonal overwrite"));
+        let mut found = causes(&report);
+        found.retain(|found| *found != cause);
+        assert_eq!(found, ["missed-win", "taken-cell-overwritten"], "{slip}");
+        assert_eq!(causes(&report).len(), 3, "{slip}");
+    }
+    let report = marked("blank-lines repeat-board");
+    assert_eq!(causes(&report), ["extra-output", "board-repeated"]);
 }
 
 #[test]

@@ -5,18 +5,19 @@ use serde_json::{Value, json};
 use super::{Report, text};
 
 pub fn render(report: &Report) -> Value {
-    let tests = report.tests.iter().map(|test| {
+    // No test has a `visibility`, which would override the one that a teacher sets for them all.
+    let tests = report.tests().map(|marked| {
         json!({
-            "name": test.name,
-            "score": test.score(),
-            "max_score": test.max_score,
-            "status": test.status(),
-            "output": text::remarks(report, test).join("\n"),
-            "visibility": "visible",
+            "name": marked.test.case.name,
+            "score": marked.score(),
+            "max_score": marked.test.case.weight,
+            "status": marked.status(),
+            "output": text::remarks(report, marked).join("\n"),
         })
     });
     json!({
-        "score": report.score(),
+        // This overrides the sum of the tests, which lacks the deductions.
+        "score": report.score.total,
         "execution_time": report.took.as_secs_f64().ceil() as u64,
         "output": text::summary(report),
         // The default here renders HTML, and the summary quotes the student's program.

@@ -35,6 +35,9 @@ pub struct Family {
 pub struct Usage {
     pub memory: u64,
     pub processes: usize,
+    pub cpu: Duration,
+    /// One of them is running, or is kept from running by other work.
+    pub is_busy: bool,
 }
 
 fn grader() -> pid_t {
@@ -80,8 +83,12 @@ impl Family {
 
     pub fn usage(&self) -> Usage {
         let members = self.members();
-        let memory = members.iter().map(|process| process.memory).sum();
-        Usage { memory, processes: members.iter().filter(|process| process.is_alive).count() }
+        Usage {
+            memory: members.iter().map(|process| process.memory).sum(),
+            processes: members.iter().filter(|process| process.is_alive).count(),
+            cpu: members.iter().map(|process| process.cpu).sum(),
+            is_busy: members.iter().any(Process::is_busy),
+        }
     }
 
     /// Ends every member, once the leader has been waited for. Returns whether any was alive.

@@ -5,16 +5,19 @@ mod family;
 #[cfg(unix)]
 mod pipes;
 #[cfg(unix)]
-mod runner;
+mod supervisor;
 #[cfg(not(unix))]
 #[path = "unsupported.rs"]
-mod runner;
+mod supervisor;
 #[cfg(unix)]
 mod table;
 
-use std::{fmt, process::ExitStatus, time::Duration};
+use std::{ffi::OsString, fmt, path::PathBuf, process::ExitStatus, time::Duration};
 
-pub use runner::Runner;
+use rayon::prelude::*;
+pub use supervisor::Supervisor;
+
+use super::error::Result;
 
 /// Far above any right answer: the longest is under 12 KiB.
 const MAX_STDOUT: usize = 64 << 10;
@@ -23,14 +26,55 @@ const MAX_STDERR: usize = 16 << 20;
 const KEPT_STDERR: usize = 4 << 10;
 const MAX_PROCESSES: usize = 64;
 
-/// The limits that a teacher may set, for each run.
-#[derive(Clone, Copy)]
+/// The limits of one run.
+#[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    /// The time that it computes or sleeps. Waiting for a core does not count.
     pub time: Duration,
     pub memory: u64,
+    /// Bytes on standard output.
+    pub output: usize,
+}
+
+impl Limits {
+    pub fn for_solution(time: Duration, memory: u64) -> Limits {
+        Limits { time, memory, output: MAX_STDOUT }
+    }
+}
+
+/// Something to run.
+pub struct Program {
+    pub command: Vec<OsString>,
+    /// Where it runs, as an absolute path. By default, where the grader does.
+    pub folder: Option<PathBuf>,
+    pub limits: Limits,
+}
+
+/// Runs a small command in an empty folder, to see whether it works here.
+pub fn probe(supervisor: &Supervisor, command: &[&str]) -> Result<Run> {
+    let folder = tempfile::tempdir()?;
+    let program = Program {
+        command: command.iter().map(OsString::from).collect(),
+        folder: Some(std::path::absolute(folder.path())?),
+        limits: Limits::for_solution(Duration::from_secs(60), u64::MAX),
+    };
+    supervisor.run(&program, &Feed::default(), Duration::MAX)
+}
+
+/// Does `job` for each item and its index, on the threads that start programs. Jobs begin in order.
+pub fn each<I: Sync, T: Send>(
+    items: &[I],
+    job: impl Fn(usize, &I) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let jobs = items.iter().enumerate().par_bridge();
+    let jobs = jobs.map(|(index, item)| Ok((index, job(index, item)?)));
+    let mut results = jobs.collect::<Result<Vec<_>>>()?;
+    results.sort_by_key(|(index, _)| *index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
 /// What a program is given.
+#[derive(Default)]
 pub struct Feed {
     pub bytes: Vec<u8>,
     /// Keeps standard input open, as a person would, and ends the run at this many lines of output.
@@ -49,6 +93,15 @@ pub struct Run {
     /// It exited while processes that it had started were running.
     pub left_children: bool,
     pub took: Duration,
+    /// The part of `took` that counts against the limit.
+    pub spent: Duration,
+}
+
+impl Run {
+    /// Whether it exited with an error before it had read or printed anything.
+    pub fn failed_at_once(&self) -> bool {
+        self.end.code().is_some_and(|code| code != 0) && self.never_read && self.stdout.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -11,6 +11,7 @@ use super::{Feed, KEPT_STDERR, MAX_STDERR, MAX_STDOUT};
 
 pub struct Pipes<'a> {
     feed: &'a Feed,
+    max_stdout: usize,
     sent: usize,
     stdin: Option<PipeWriter>,
     /// The program's end of its input. Holding it shows afterwards what was left unread.
@@ -26,12 +27,17 @@ struct Stream {
 }
 
 impl<'a> Pipes<'a> {
-    pub fn attach(command: &mut Command, feed: &'a Feed) -> io::Result<Pipes<'a>> {
+    pub fn attach(
+        command: &mut Command,
+        feed: &'a Feed,
+        max_stdout: usize,
+    ) -> io::Result<Pipes<'a>> {
         let (unread, stdin) = io::pipe()?;
         let ((stdout, out), (stderr, err)) = (Stream::open()?, Stream::open()?);
         command.stdin(unread.try_clone()?).stdout(out).stderr(err);
         set_nonblocking(&stdin)?;
-        let mut pipes = Pipes { feed, sent: 0, stdin: Some(stdin), unread, stdout, stderr };
+        let mut pipes =
+            Pipes { feed, max_stdout, sent: 0, stdin: Some(stdin), unread, stdout, stderr };
         pipes.send()?;
         Ok(pipes)
     }
@@ -52,7 +58,7 @@ impl<'a> Pipes<'a> {
         self.send()?;
         self.stdout.receive()?;
         self.stderr.receive()?;
-        self.stdout.bytes.truncate(MAX_STDOUT);
+        self.stdout.bytes.truncate(self.max_stdout);
         self.stderr.bytes.drain(..self.stderr.bytes.len().saturating_sub(KEPT_STDERR));
         Ok(())
     }
@@ -75,7 +81,7 @@ impl<'a> Pipes<'a> {
     }
 
     pub fn are_flooded(&self) -> bool {
-        self.stdout.total > MAX_STDOUT || self.stderr.total > MAX_STDERR
+        self.stdout.total > self.max_stdout || self.stderr.total > MAX_STDERR
     }
 
     pub fn have_answered(&self) -> bool {

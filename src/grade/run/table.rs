@@ -1,6 +1,6 @@
 //! The system's table of processes: from `/proc` on Linux, and from `ps` elsewhere.
 
-use std::{fs, os::unix::process::CommandExt, process::Command};
+use std::{fs, os::unix::process::CommandExt, process::Command, time::Duration};
 
 use libc::pid_t;
 
@@ -12,6 +12,19 @@ pub struct Process {
     pub memory: u64,
     /// False for one that has ended and is yet to be collected.
     pub is_alive: bool,
+    /// With that of the children that it has collected. Only Linux tells.
+    pub cpu: Duration,
+}
+
+impl Process {
+    /// Whether one of its threads is running, or waits for a core or the disk. Only Linux tells.
+    pub fn is_busy(&self) -> bool {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.id));
+        threads.into_iter().flatten().flatten().any(|thread| {
+            let stat = fs::read(thread.path().join("stat")).unwrap_or_default();
+            matches!(stat_fields(&stat).first(), Some(&("R" | "D")))
+        })
+    }
 }
 
 /// At least the processes that were started no earlier than process `first`.
@@ -33,22 +46,28 @@ fn from_proc(first: pid_t) -> Vec<Process> {
         .collect()
 }
 
-/// Reads the fields that proc_pid_stat(5) numbers 3, 4, 5, 20 and 24. They follow the name, which
-/// may hold anything, up to its closing parenthesis.
+/// The fields of proc_pid_stat(5) from number 3 on. They follow the name, which may hold anything,
+/// up to its closing parenthesis.
+fn stat_fields(stat: &[u8]) -> Vec<&str> {
+    let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+    str::from_utf8(after_name).unwrap_or_default().split_whitespace().collect()
+}
+
 fn read_stat(id: pid_t) -> Option<Process> {
     let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
-    let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
-    let fields: Vec<&str> = after_name.split_whitespace().collect();
+    let fields = stat_fields(&stat);
     let field = |number: usize| fields.get(number - 3).copied();
     // SAFETY: `sysconf` touches no memory.
-    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    let setting = |name| unsafe { libc::sysconf(name) } as u64;
+    let ticks: u64 = (14..=17).filter_map(|number| field(number)?.parse::<u64>().ok()).sum();
     Some(Process {
         id,
         parent: field(4)?.parse().ok()?,
         group: field(5)?.parse().ok()?,
-        memory: field(24)?.parse::<u64>().ok()? * page,
+        memory: field(24)?.parse::<u64>().ok()? * setting(libc::_SC_PAGESIZE),
         // A process whose first thread has ended shows as a zombie, though other threads run.
         is_alive: !matches!(field(3)?, "Z" | "X") || !matches!(field(20)?, "0" | "1"),
+        cpu: Duration::from_millis(ticks * 1000 / setting(libc::_SC_CLK_TCK)),
     })
 }
 
@@ -65,6 +84,7 @@ fn from_ps() -> Vec<Process> {
             group: fields.next()?.parse().ok()?,
             memory: fields.next()?.parse::<u64>().ok()? << 10,
             is_alive: !fields.next()?.starts_with('Z'),
+            cpu: Duration::ZERO,
         })
     };
     String::from_utf8_lossy(&listing).lines().filter_map(parse).collect()

@@ -2,17 +2,25 @@
 
 use std::{ffi::OsString, time::Duration};
 
-use super::{Feed, Limits, Run};
-use crate::cli::common::usage;
+use super::{Feed, Program, Run};
+use crate::grade::error::{Error, Result};
 
-pub enum Runner {}
+pub enum Supervisor {}
 
-impl Runner {
-    pub fn new(_: Vec<OsString>, _: Limits) -> anyhow::Result<Runner> {
-        Err(usage("`grade` needs a Unix system; on Windows, run it under WSL"))
+impl Supervisor {
+    pub fn new(_: Vec<OsString>) -> Result<Supervisor> {
+        Err(Error::usage("`grade` needs a Unix system; on Windows, run it under WSL"))
     }
 
-    pub fn run(&self, _: &Feed, _: Duration) -> anyhow::Result<Run> {
+    pub fn run(&self, _: &Program, _: &Feed, _: Duration) -> Result<Run> {
+        match *self {}
+    }
+
+    pub fn wrapper(&self) -> &[OsString] {
+        match *self {}
+    }
+
+    pub fn while_none_starts<T>(&self, _: impl FnOnce() -> T) -> T {
         match *self {}
     }
 

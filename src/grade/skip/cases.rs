@@ -2,8 +2,9 @@
 
 use inarow::exercises::skip::skip_winner;
 
-use super::Board;
 use crate::grade::exercise::Case;
+
+pub type Board = Vec<i64>;
 
 const RANDOM_RUNS: usize = 4;
 const BOARDS_PER_RANDOM_RUN: usize = 50;
@@ -68,12 +69,14 @@ pub fn all(seed: u64, exhaustive: bool) -> Vec<Case<Vec<Board>>> {
         ),
         Case::new("both players win", 4, [boards("XXXXOOOO XOXOXOXO .OOOO.XXXX.")]),
         Case::new("further players", 4, [further]),
-        Case::new("random boards", 10, (0..RANDOM_RUNS).map(&mut random_run)),
+        Case::new("random boards", 10, (0..RANDOM_RUNS).map(&mut random_run)).mixed(),
     ];
     if exhaustive {
         let all: Vec<_> = (0..=EXHAUSTIVE_CELLS).flat_map(every_board).collect();
         let runs = all.chunks(BOARDS_PER_EXHAUSTIVE_RUN).map(Vec::from);
-        cases.push(Case::new(format!("every board of up to {EXHAUSTIVE_CELLS} cells"), 10, runs));
+        cases.push(
+            Case::new(format!("every board of up to {EXHAUSTIVE_CELLS} cells"), 10, runs).mixed(),
+        );
     }
     cases
 }

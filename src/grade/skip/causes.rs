@@ -1,6 +1,6 @@
 //! The mistakes that a Skip Counter solution can make.
 
-use crate::grade::finding::causes;
+use crate::grade::finding::{Cause, causes};
 
 const FOUR: &str = "A player wins with four evenly spaced markers.";
 const ANY_STEP: &str =
@@ -37,4 +37,30 @@ causes! {
     ONE_PLAYER = "one-player", "Finds the wins of only one player", ANY_PLAYER;
     FURTHER_PLAYERS = "further-players", "Misses the wins of players other than 1 and 2", ANY_PLAYER;
     ALWAYS_FALSE = "always-false", "Answers False for every board", FOUR;
+    GUESSING = "guessing", "Answers no better than a guess", FOUR;
 }
+
+/// What the `partial` rubric deducts. One such mistake spoils boards in most cases, so the cases
+/// that it fails say little about its size.
+pub const DEDUCTIONS: &[(Cause, u32)] = &[
+    (ANSWER_FORMAT, 3),
+    (FURTHER_PLAYERS, 8),
+    (SHORT_BOARD, 8),
+    (LARGEST_STEP, 20),
+    (STEP_CAPPED, 20),
+    (FIRST_CELL, 20),
+    (LAST_CELL, 20),
+    (ADJACENT_MISSED, 25),
+    (BLANKS_WIN, 30),
+    (ONE_PLAYER, 30),
+    (WRAPS_ROUND, 30),
+    (RUNS_OFF, 40),
+    (MIXED_PLAYERS, 40),
+    (THREE_WIN, 40),
+    (ADJACENT_ONLY, 60),
+    (ONLY_FROM_FIRST, 60),
+];
+
+/// An answer that does not depend on the board earns nothing by being right on half of them.
+pub const AT_LEAST: &[(Cause, u32)] =
+    &[(STEP_ZERO, 90), (ALWAYS_TRUE, 100), (ALWAYS_FALSE, 100), (GUESSING, 100)];

@@ -6,14 +6,20 @@ mod theory;
 
 use inarow::exercises::skip::{skip_winner, skip_won};
 
-use self::{causes::*, theory::Theory};
+use self::causes::ANSWER_FORMAT;
+pub use self::{
+    cases::{Board, all as cases},
+    causes::{AT_LEAST, CAUSES, DEDUCTIONS},
+    theory::Theory,
+};
 use super::{
-    exercise::{Case, Exercise},
-    finding::{self, Difference, EXTRA_OUTPUT, Finding, STOPS_EARLY, blemishes, lines, resembles},
+    exercise::Exercise,
+    finding::{
+        self, Cause, Difference, EXTRA_OUTPUT, Finding, INPUT_PROMPT, STOPS_EARLY, blemishes,
+        lines, resembles,
+    },
     run::{Feed, Run},
 };
-
-type Board = Vec<i64>;
 
 #[derive(Default)]
 pub struct Skip {
@@ -25,18 +31,40 @@ fn word(won: bool) -> &'static str {
     if won { "True" } else { "False" }
 }
 
-fn answer(line: &[u8]) -> Option<bool> {
+fn exact_answer(line: &[u8]) -> Option<bool> {
     [true, false].into_iter().find(|&won| resembles(line, word(won)))
+}
+
+/// The answer in a line such as `> True`, `Winner: yes` or `1`, and the slip that it makes.
+fn loose_answer(line: &[u8]) -> Option<(bool, Cause)> {
+    let line = line.trim_ascii().to_ascii_lowercase();
+    let mut words = line.rsplit(|byte| !byte.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
+    let (won, is_named) = match words.next()? {
+        b"true" => (true, true),
+        b"false" => (false, true),
+        b"yes" => (true, false),
+        b"no" => (false, false),
+        _ if line == b"1" || line == b"0" => (line == b"1", false),
+        _ => return None,
+    };
+    let has_prompt = is_named && line.contains(&b'>');
+    Some((won, if has_prompt { INPUT_PROMPT } else { ANSWER_FORMAT }))
+}
+
+/// For each line, its answer with any slip. Loose answers count only where there is no exact one,
+/// so that a line of debugging is not taken for one.
+fn answers(output: &[&[u8]]) -> Vec<Option<(bool, Option<Cause>)>> {
+    let is_exact = output.iter().any(|line| exact_answer(line).is_some());
+    let answer = |line: &&[u8]| match is_exact {
+        true => exact_answer(line).map(|won| (won, None)),
+        false => loose_answer(line).map(|(won, slip)| (won, Some(slip))),
+    };
+    output.iter().map(answer).collect()
 }
 
 impl Exercise for Skip {
     /// The boards of one run.
     type Input = Vec<Board>;
-    const NAME: &'static str = "skip";
-
-    fn cases(&self, seed: u64, exhaustive: bool) -> Vec<Case<Vec<Board>>> {
-        cases::all(seed, exhaustive)
-    }
 
     fn feed(&self, boards: &Vec<Board>) -> Feed {
         let text: String =
@@ -46,16 +74,20 @@ impl Exercise for Skip {
 
     fn survey<'a>(&mut self, runs: impl Iterator<Item = (&'a Vec<Board>, &'a Run)>) {
         self.theory = Theory::best_fit(runs.flat_map(|(boards, run)| {
-            let answers = lines(&run.stdout).into_iter().filter_map(answer);
+            let answers = answers(&lines(&run.stdout)).into_iter().flatten().map(|(won, _)| won);
             boards.iter().map(Vec::as_slice).zip(answers)
         }));
     }
 
     fn judge(&self, boards: &Vec<Board>, run: &Run) -> Vec<Finding> {
         let output = lines(&run.stdout);
+        let answers = answers(&output);
+        let answer = |at: usize| answers.get(at).copied().flatten();
         let mut findings: Vec<Finding> = Vec::new();
         let mut record = |cause, at: usize, read: usize| {
-            if findings.iter().any(|finding| finding.cause == cause) {
+            // Only the first time counts, but for an answer that cannot be read at all.
+            let is_unread = cause == ANSWER_FORMAT && answer(at).is_none();
+            if !is_unread && findings.iter().any(|finding| finding.cause == cause) {
                 return;
             }
             let board = boards.get(read);
@@ -67,23 +99,22 @@ impl Exercise for Skip {
                 actual,
             });
             let mut finding = Finding::new(cause, difference, read + 1);
-            let said = output.get(at).and_then(|line| answer(line));
+            let said = answer(at).map(|(won, _)| won);
+            finding.is_blinding = is_unread;
             finding.because =
                 board.filter(|board| said == Some(!skip_won(board))).map(|board| reason(board));
             findings.push(finding);
         };
         // Other lines are mere extras if every answer is there too.
-        let has_every_answer =
-            output.iter().filter_map(|line| answer(line)).count() == boards.len();
+        let has_every_answer = answers.iter().flatten().count() == boards.len();
         let mut at = 0;
         for (read, board) in boards.iter().enumerate() {
-            while has_every_answer && answer(output[at]).is_none() {
+            while has_every_answer && answer(at).is_none() {
                 record(EXTRA_OUTPUT, at, read);
                 at += 1;
             }
             let line = output.get(at).copied();
-            let Some((line, won)) = line.zip(line.and_then(answer)).filter(|_| !run.never_read)
-            else {
+            let Some((line, (won, slip))) = line.zip(answer(at)).filter(|_| !run.never_read) else {
                 let stop = finding::cause_of_stop(run);
                 record(
                     if stop == STOPS_EARLY && line.is_some() { ANSWER_FORMAT } else { stop },
@@ -92,13 +123,19 @@ impl Exercise for Skip {
                 );
                 return findings;
             };
-            blemishes(line, word(won)).for_each(|cause| record(cause, at, read));
+            match slip {
+                Some(slip) => record(slip, at, read),
+                None => blemishes(line, word(won)).for_each(|cause| record(cause, at, read)),
+            }
             if won != skip_won(board) {
                 record(self.theory.explain(board, won), at, read);
             }
             at += 1;
         }
-        if let Some(cause) = finding::cause_after_output(run, at < output.len()) {
+        // A program that prompts does so once more, and then finds that its input has ended.
+        let prompts = answers.iter().flatten().any(|(_, slip)| slip.is_some());
+        let more = output[at..].iter().any(|line| !prompts || line.ends_with(b"\n"));
+        if let Some(cause) = finding::cause_after_output(run, more) {
             record(cause, at, boards.len());
         }
         findings
@@ -148,7 +185,7 @@ impl Exercise for Skip {
 }
 
 /// Why the right answer for `board` is right.
-fn reason(board: &[i64]) -> String {
+pub fn reason(board: &[i64]) -> String {
     match skip_winner(board) {
         Some((player, [a, b, c, d])) => {
             format!("player {player} holds cells {a}, {b}, {c} and {d}, counting from 0")

@@ -72,8 +72,10 @@ const GAPS: &[Gap] = &[
     (STEP_CAPPED, capped::<8>),
     (STEP_CAPPED, capped::<9>),
     (STEP_CAPPED, capped::<10>),
-    (STEP_CAPPED, capped::<15>),
-    (STEP_CAPPED, capped::<20>),
+    (STEP_CAPPED, capped::<11>),
+    (STEP_CAPPED, capped::<12>),
+    // The cases have no step between 13 and 33, so this stands for every cap in between.
+    (STEP_CAPPED, capped::<13>),
     (ONE_PLAYER, |board, start, _| board.get(start) != Some(&1)),
     (ONE_PLAYER, |board, start, _| board.get(start) != Some(&2)),
     (FURTHER_PLAYERS, |board, start, _| board.get(start).is_some_and(|&player| player > 2)),
@@ -89,9 +91,27 @@ fn capped<const MOST: usize>(_: &[i64], _: usize, step: usize) -> bool {
 pub struct Theory {
     excess: Option<Excess>,
     gap: Option<Gap>,
+    is_guessing: bool,
+}
+
+/// Whether the program says True hardly more often on boards that are won than on those that are
+/// not. Boards too short for a line are left out, since their length gives the answer away.
+fn is_guessing(answers: &[(&[i64], bool, bool)]) -> bool {
+    const ENOUGH_BOARDS: usize = 50;
+    const LEAST_GAIN: f64 = 0.15;
+    let share_of_true = |won: bool| {
+        let boards = answers.iter().filter(|(board, _, right)| board.len() >= 4 && *right == won);
+        let (all, trues) = (boards.clone().count(), boards.filter(|(_, said, _)| *said).count());
+        (all >= ENOUGH_BOARDS).then_some(trues as f64 / all as f64)
+    };
+    share_of_true(true).zip(share_of_true(false)).is_some_and(|(a, b)| a - b < LEAST_GAIN)
 }
 
 impl Theory {
+    fn of(excess: Option<Excess>, gap: Option<Gap>) -> Theory {
+        Theory { excess, gap, is_guessing: false }
+    }
+
     /// The theory that predicts the most of these answers. A mistake is named only if it explains
     /// many more answers than it gets wrong.
     pub fn best_fit<'a>(answers: impl Iterator<Item = (&'a [i64], bool)>) -> Theory {
@@ -107,9 +127,9 @@ impl Theory {
         for excess in or_none(EXCESSES) {
             let mut scores = vec![0; GAPS.len() + 1];
             for &(board, said, right) in &answers {
-                let accepted = Theory { excess, gap: None }.accepted(board);
+                let accepted = Theory::of(excess, None).accepted(board);
                 for (score, gap) in scores.iter_mut().zip(or_none(GAPS)) {
-                    if (Theory { excess, gap }).keeps_any(board, &accepted) != right {
+                    if Theory::of(excess, gap).keeps_any(board, &accepted) != right {
                         *score += if said == right { -COST_OF_FALSE_ALARM } else { 1 };
                     }
                 }
@@ -117,11 +137,11 @@ impl Theory {
             // Of equal theories the earlier, which is the simpler, stays.
             for (score, gap) in scores.into_iter().zip(or_none(GAPS)) {
                 if score > best.0 {
-                    best = (score, Theory { excess, gap });
+                    best = (score, Theory::of(excess, gap));
                 }
             }
         }
-        best.1
+        Theory { is_guessing: is_guessing(&answers), ..best.1 }
     }
 
     /// The start and step of each candidate that would be taken for a win, if it were looked at.
@@ -145,6 +165,7 @@ impl Theory {
     pub fn explain(&self, board: &[i64], said: bool) -> Cause {
         let (mistake, otherwise) =
             if said { (self.excess, FALSE_WIN) } else { (self.gap, MISSED_WIN) };
+        let otherwise = if self.is_guessing { GUESSING } else { otherwise };
         let predicted = self.keeps_any(board, &self.accepted(board)) == said;
         mistake.filter(|_| predicted).map_or(otherwise, |(cause, _)| cause)
     }

@@ -22,6 +22,9 @@ const DRAWS: [[Cell; 9]; 2] = [[0, 1, 2, 4, 3, 5, 7, 6, 8], [4, 0, 2, 6, 3, 5, 1
 /// O wins by a column, and by a row.
 const NINTH_MOVE_WINS: [[Cell; 9]; 2] = [[0, 1, 2, 3, 5, 4, 7, 6, 8], [0, 3, 6, 1, 7, 4, 5, 2, 8]];
 
+/// The mistakes at the end of a game. A case that is about something else has seen it by then.
+const AT_THE_END: &[Cause] = &[MISSED_WIN, WRONG_WINNER, LAST_MOVE_DRAW, MISSED_DRAW, RESULT];
+
 const RANDOM_GAMES: usize = 20;
 const REQUIRED_WEIGHT: u32 = 2;
 
@@ -69,6 +72,7 @@ pub fn all(rules: &Rules, seed: u64, exhaustive: bool) -> Vec<Case<Script>> {
         NINTH_MOVE_WINS.map(|m| Script::of_moves(&m)),
     ));
     cases.push(Case::new("a draw", 6, DRAWS.map(|moves| Script::of_moves(&moves))));
+    let about_the_end = 1..cases.len();
     cases.extend(invalid_lines());
     for (form, texts) in SPACING {
         let scripts =
@@ -76,13 +80,19 @@ pub fn all(rules: &Rules, seed: u64, exhaustive: bool) -> Vec<Case<Script>> {
         cases.push(Case::new(format!("spacing: {}", form.name), 3, scripts));
     }
     let mut rng = fastrand::Rng::with_seed(seed);
-    cases.push(Case::new("random games", 10, (0..RANDOM_GAMES).map(|_| random_script(&mut rng))));
+    let games = (0..RANDOM_GAMES).map(|_| random_script(&mut rng));
+    cases.push(Case::new("random games", 10, games).mixed());
     if exhaustive {
         let scripts =
             games::covering_every_move().into_iter().map(|moves| Script::of_moves(&moves));
-        cases.push(Case::new("every position and move", 10, scripts));
+        cases.push(Case::new("every position and move", 10, scripts).mixed());
     }
     cases.extend(left_open(rules));
+    for (index, case) in cases.iter_mut().enumerate() {
+        if !about_the_end.contains(&index) {
+            case.about.beside_the_point = AT_THE_END;
+        }
+    }
     cases
 }
 
@@ -103,7 +113,7 @@ fn invalid_lines() -> Vec<Case<Script>> {
         // More invalid lines than the game has turns, in case they are counted as turns.
         (0..BASE.len()).rfold(base(), |script, index| script.with(index, vec![too_large(); 3])),
     ];
-    cases.push(Case::new("repeated invalid lines", 6, repeated));
+    cases.push(Case::new("repeated invalid lines", 6, repeated).mixed());
     cases
 }
 

@@ -1,6 +1,6 @@
 //! The mistakes that a tic-tac-toe solution can make.
 
-use crate::grade::finding::causes;
+use crate::grade::finding::{Cause, causes};
 
 const TWO_NUMBERS: &str =
     "A move is a row and a column, each from 1 to 3. Any other line gets INVALID POSITION.";
@@ -78,3 +78,29 @@ causes! {
     NO_FLUSH = "no-flush", "Does not flush its output before reading",
         "The prompt must reach the player before the program waits, even through a pipe.";
 }
+
+/// What the `partial` rubric deducts for the mistakes that the judge can see past.
+pub const DEDUCTIONS: &[(Cause, u32)] = &[
+    (BOARD_FORMAT, 5),
+    (PROMPT, 3),
+    (RESULT, 3),
+    (INVALID_MESSAGE, 3),
+    (BOARD_REPEATED, 5),
+    (PROMPT_REPEATED, 3),
+    (X_FIRST, 20),
+    (TRANSPOSED, 20),
+];
+
+/// Under it, a broken rule of the game costs more than a handful of slips.
+pub const AT_LEAST: &[(Cause, u32)] = &[
+    (WRONG_CELLS, 20),
+    (WRONG_TURN, 20),
+    (MOVE_REFUSED, 20),
+    (TAKEN_ACCEPTED, 20),
+    (MISSED_WIN, 20),
+    (FALSE_WIN, 20),
+    (WRONG_WINNER, 20),
+    (LAST_MOVE_DRAW, 20),
+    (MISSED_DRAW, 20),
+    (EARLY_DRAW, 20),
+];

@@ -1,44 +1,31 @@
 //! Marks the console tic-tac-toe game.
 //!
 //! A `script` is the input of one run. `cases` and `games` make them, `judge` follows a run's
-//! `output` through one, `diagnosis` picks among the `causes`,
-//! and `rules` holds what a teacher may require.
+//! `output` through one and picks among the `causes`, and `rules` holds what a teacher may require.
 
 mod cases;
 mod causes;
-mod diagnosis;
 mod games;
 mod judge;
 mod output;
 mod rules;
 mod script;
 
+pub use cases::all as cases;
+pub use causes::{AT_LEAST, CAUSES, DEDUCTIONS};
 pub use rules::{Requirement, Rules};
 
 use self::script::{Aim, Script};
 use super::{
-    exercise::{Case, Exercise},
+    exercise::Exercise,
     finding::{ENDINGS, Finding},
     run::{Feed, Run},
 };
 
-pub struct TicTacToe {
-    rules: Rules,
-}
-
-impl TicTacToe {
-    pub fn new(rules: Rules) -> TicTacToe {
-        TicTacToe { rules }
-    }
-}
+pub struct TicTacToe(pub Rules);
 
 impl Exercise for TicTacToe {
     type Input = Script;
-    const NAME: &'static str = "tictactoe";
-
-    fn cases(&self, seed: u64, exhaustive: bool) -> Vec<Case<Script>> {
-        cases::all(&self.rules, seed, exhaustive)
-    }
 
     fn feed(&self, script: &Script) -> Feed {
         let bytes = script.lines.iter().flat_map(|line| &line.text).copied().collect();
@@ -47,11 +34,11 @@ impl Exercise for TicTacToe {
     }
 
     fn judge(&self, script: &Script, run: &Run) -> Vec<Finding> {
-        judge::judge(script, run, &self.rules).findings
+        judge::judge(script, run, &self.0).findings
     }
 
     fn note(&self, script: &Script, run: &Run) -> Option<String> {
-        rules::note(script.aim, run, || judge::judge(script, run, &self.rules))
+        judge::note(script, run, &self.0)
     }
 
     fn simpler(&self, script: &Script, finding: &Finding) -> Vec<Script> {

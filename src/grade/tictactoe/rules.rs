@@ -2,17 +2,9 @@
 
 use clap::ValueEnum;
 
-use super::{
-    causes::*,
-    judge::Verdict,
-    script::{Aim, Form},
-};
-use crate::grade::{
-    finding::{ENDINGS, Finding},
-    run::Run,
-};
+use super::{causes::*, script::Form};
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Requirement {
     /// The board is printed once more, before the result
     FinalBoard,
@@ -93,6 +85,7 @@ pub const OPEN_LINES: [OpenLine; 6] = [
     },
 ];
 
+#[derive(Clone, Debug, Default)]
 pub struct Rules(Vec<Requirement>);
 
 impl Rules {
@@ -112,6 +105,15 @@ impl Rules {
         Ok(Rules(required))
     }
 
+    /// Rules under which every case is marked.
+    pub fn strict() -> Rules {
+        Rules(OURS.iter().map(|(ours, _)| *ours).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn requires(&self, rule: Requirement) -> bool {
         self.0.contains(&rule)
     }
@@ -123,27 +125,4 @@ impl Rules {
         };
         if OURS.iter().any(opposed) { Some(false) } else { self.requires(ours).then_some(true) }
     }
-}
-
-/// What a run shows of the behaviour that it was aimed at.
-pub fn note(aim: Aim, run: &Run, judge: impl Fn() -> Verdict) -> Option<String> {
-    if matches!(aim, Aim::Game | Aim::Flush) {
-        return None;
-    }
-    let Verdict { findings, final_board, is_complete } = judge();
-    let last = findings.last().map(|Finding { cause, .. }| *cause);
-    let misread =
-        last.is_some_and(|cause| OPEN_LINES.iter().any(|open| open.form.misread == cause));
-    Some(match (aim, final_board) {
-        (Aim::FinalBoard, Some(true)) => "printed before the result".into(),
-        (Aim::FinalBoard, Some(false)) => "not printed".into(),
-        (Aim::Reading { is_move }, _) if is_complete || misread => {
-            if is_move != misread { "taken as a move" } else { "refused" }.into()
-        }
-        (Aim::Reading { .. }, _) if last.is_some_and(|c| ENDINGS.contains(&c)) => {
-            format!("the program {}", run.end)
-        }
-        (Aim::EndOfInput, _) => format!("the program {}", run.end),
-        _ => "could not be told from its output".into(),
-    })
 }

@@ -90,6 +90,14 @@ impl Script {
         Script::new(kept.map(|index| self.lines[index].clone())).aimed_at(self.aim)
     }
 
+    /// The same lines, as a program means them that takes the column first.
+    pub fn transposed(mut self) -> Script {
+        for line in &mut self.lines {
+            line.cell = line.cell.map(|cell| cell % 3 * 3 + cell / 3);
+        }
+        self
+    }
+
     /// One turn for each line, up to the end of the game.
     pub fn turns(&self) -> Vec<Turn> {
         let mut position = start();

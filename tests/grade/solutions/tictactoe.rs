@@ -48,19 +48,33 @@ fn cell(line: &str) -> Option<usize> {
 }
 
 fn drawing(board: &[char; 9]) -> String {
+    if has("compact") {
+        let row = |row: &[char]| format!("{}|{}|{}\n", row[0], row[1], row[2]);
+        return board.chunks(3).map(row).collect::<Vec<_>>().join("-+-+-\n");
+    }
+    let board = board.map(|cell| match cell {
+        ' ' if has("dots") => ".".into(),
+        'X' if has("colour") => "\x1b[31mX\x1b[0m".into(),
+        _ => cell.to_string(),
+    });
     let border = if has("plus-border") { "+---+---+---+\n" } else { ".---.---.---.\n" };
     let tail = if has("trailing-spaces") { " " } else { "" };
-    let row = |row: &[char]| format!("| {} | {} | {} |{tail}\n{border}", row[0], row[1], row[2]);
+    let row = |row: &[String]| format!("| {} | {} | {} |{tail}\n{border}", row[0], row[1], row[2]);
     border.to_owned() + &board.chunks(3).map(row).collect::<String>()
 }
 
 fn result(board: &[char; 9], player: char) -> Option<String> {
     let lines = &LINES[..if has("one-diagonal") { 7 } else { 8 }];
-    let won = lines.iter().any(|line| line.iter().all(|&cell| board[cell] == player));
+    let mut lines = lines.iter().filter(|line| !(has("no-bottom-row") && **line == LINES[2]));
+    let won = lines.any(|line| line.iter().all(|&cell| board[cell] == player));
     let full = !board.contains(&' ');
     let rare = has("rare") && board.iter().collect::<String>() == "XO O XOXO";
     if (won || rare) && !(full && has("draw-first")) {
-        Some(format!("{player} {}", if has("lower-wins") { "wins" } else { "WINS" }))
+        Some(match () {
+            _ if has("has-won") => format!("Player {player} has won!"),
+            _ if has("game-over") => "Game over".into(),
+            _ => format!("{player} {}", if has("lower-wins") { "wins" } else { "WINS" }),
+        })
     } else {
         (full && !has("no-draw")).then(|| "DRAW".into())
     }
@@ -78,23 +92,38 @@ fn main() -> io::Result<()> {
         say("Welcome!\n\n")?;
     }
     loop {
-        let prompt = format!("{player} {}\n", if has("lower-move") { "Move" } else { "MOVE" });
+        let prompt = match () {
+            _ if has("no-prompt") => String::new(),
+            _ if has("own-prompt") => format!("Your turn, {player}: "),
+            _ if has("unended-prompt") => format!("{player} MOVE"),
+            _ => format!("{player} {}\n", if has("lower-move") { "Move" } else { "MOVE" }),
+        };
         say(&(drawing(&board) + &prompt))?;
         let mut kept = String::new();
         let chosen = loop {
+            if has("input-prompt") {
+                say("> ")?;
+            }
             let line = match lines.next() {
                 Some(line) => std::mem::take(&mut kept) + &line?,
                 None if has("loops-at-end") => String::new(),
                 None => return Ok(()),
             };
+            if has("debug") {
+                say(&format!("read {} bytes\n", line.len()))?;
+            }
             match cell(&line).filter(|&cell| board[cell] == ' ' || has("overwrite")) {
                 Some(cell) => break cell,
                 None if has("skips-blank") && line.trim().is_empty() => continue,
                 None if has("other-message") => say("Try again\n")?,
+                None if has("nope") => say("Nope\n")?,
                 None if has("per-word") => {
                     say(&"INVALID POSITION\n".repeat(line.split(' ').count()))?
                 }
                 None => say("INVALID POSITION\n")?,
+            }
+            if has("blank-lines") {
+                say("\n")?;
             }
             if has("keeps-word") && line == "2" {
                 kept = line + " ";
