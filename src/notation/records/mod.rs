@@ -74,11 +74,11 @@ impl<R: Read> Records<R> {
         };
         let game = game.ok_or(NotationError::Conflict("psq, SGF and PGN hold games of gomoku"))?;
         let mut source = Source::new(file);
-        let format =
-            format.or_else(|| RecordFormat::of_start(source.ahead())).ok_or_else(|| {
-                let unknown = "the file does not begin as psq, SGF or PGN does: give its format";
-                NotationError::Malformed(source.take_failure().unwrap_or(unknown.into()))
-            })?;
+        let start = source.start().map_err(|error| NotationError::Malformed(error.to_string()))?;
+        let format = format.or_else(|| RecordFormat::of_start(start)).ok_or_else(|| {
+            let unknown = "the file does not begin as psq, SGF or PGN does: give its format";
+            NotationError::Malformed(unknown.into())
+        })?;
         // X is Black.
         let setup = setup.clone().with_first(setup.first().unwrap_or(Player::X));
         let (size, sgf) = ((game.width(), game.height()), sgf::Parser::default());
