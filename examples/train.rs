@@ -6,10 +6,7 @@
 
 use std::{env, error::Error, fs};
 
-use inarow::{
-    search::{train, train_placement, tune_placement},
-    train::gomoku,
-};
+use inarow::train::{connect4, gomoku, placement};
 
 const USAGE: &str = "expected one of:
   connect4 ROUNDS FILE             the move order of Connect Four
@@ -24,10 +21,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = env::args().skip(1).collect();
     let report = |round, error| eprintln!("round {round}: error {error:.4}");
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["connect4", rounds, file] => fs::write(file, train(rounds.parse()?, report))?,
-        ["placement", rounds, file] => fs::write(file, train_placement(rounds.parse()?, report))?,
+        ["connect4", rounds, file] => fs::write(file, connect4::train(rounds.parse()?, report))?,
+        ["placement", rounds, file] => fs::write(file, placement::train(rounds.parse()?, report))?,
         ["placement-numbers", games @ ("gomoku" | "dense"), rounds] => {
-            println!("{}", tune_placement(games == "dense", rounds.parse()?));
+            println!("{}", placement::tune(games == "dense", rounds.parse()?));
         }
         ["gomoku", rounds, file, folder] => {
             fs::write(

@@ -10,6 +10,8 @@ pub(crate) enum Isa {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 impl Isa {
@@ -18,6 +20,8 @@ impl Isa {
         let all = std::iter::once(Isa::Portable);
         #[cfg(target_arch = "x86_64")]
         let all = all.chain(Avx2::detect().map(Isa::Avx2));
+        #[cfg(target_arch = "aarch64")]
+        let all = all.chain(Neon::detect().map(Isa::Neon));
         all
     }
 
@@ -54,10 +58,11 @@ impl Avx2 {
         has_all.then_some(Avx2(()))
     }
 
-    /// Calls `work`, compiled for this set as far as it is inlined.
+    /// Calls `work` in a function of its own, compiled for this set as far as it is inlined there.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline(never)]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -66,20 +71,31 @@ impl Avx2 {
     }
 }
 
+/// NEON. The usual Arm targets assume it, so no code needs compiling again. Only `detect` makes one.
+#[cfg(target_arch = "aarch64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Neon(());
+
+#[cfg(target_arch = "aarch64")]
+impl Neon {
+    fn detect() -> Option<Neon> {
+        cfg!(target_feature = "neon").then_some(Neon(()))
+    }
+}
+
 /// Starts to bring `value` into the cache, where the target has a stable way to ask for that.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch reads nothing, and changes no register.
     unsafe {
-        let at = std::ptr::from_ref(value);
-        std::arch::asm!("prfm pldl1keep, [{at}]", at = in(reg) at, options(nostack, readonly, preserves_flags));
+        std::arch::asm!("prfm pldl1keep, [{at}]", at = in(reg) value, options(nostack, readonly, preserves_flags));
     }
     let _ = value;
 }

@@ -2,6 +2,8 @@
 
 // Each layer uses only those above it.
 mod cpu;
+#[doc(hidden)]
+pub mod draft;
 pub mod rules;
 
 pub mod notation;
@@ -11,7 +13,7 @@ pub mod search;
 pub mod exercises;
 pub mod play;
 pub mod proof;
-#[cfg(feature = "train")]
+#[cfg(any(test, feature = "train"))]
 #[doc(hidden)]
 pub mod train;
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::view::{ChoiceView, RatingsView};
 use crate::{
     notation::{Columns, Record},
-    play::{Choice, Ratings, Review},
+    play::{Advice, Choice, Ratings, Review},
     report::Reporter,
 };
 
@@ -25,6 +25,7 @@ pub struct Answer {
 pub(super) enum Finding {
     Choice { choice: Choice, is_final: bool },
     Ratings(Ratings),
+    Advice(Vec<Advice>),
     Review(Review),
 }
 
@@ -50,6 +51,10 @@ impl Answer {
         match &self.finding {
             Finding::Choice { is_final, .. } => *is_final,
             Finding::Ratings(ratings) => ratings.complete,
+            Finding::Advice(advice) => {
+                advice.iter().all(|advice| advice.line.outcome.is_settled(&self.record.end))
+                    && (self.record.end.is_over() || !advice.is_empty())
+            }
             Finding::Review(review) => review.complete,
         }
     }
@@ -61,6 +66,13 @@ impl Answer {
             Finding::Choice { choice, .. } => to_json(&ChoiceView::new(position, columns, *choice)),
             Finding::Ratings(ratings) => {
                 to_json(&Improving { report: RatingsView::new(position, columns, ratings), done })
+            }
+            Finding::Advice(advice) => {
+                let text = self.record.text(columns);
+                to_json(&Improving {
+                    report: Reporter::new(columns).advice(&text, position, advice),
+                    done,
+                })
             }
             Finding::Review(review) => to_json(&Improving {
                 report: Reporter::new(columns).review(&self.record, review),

@@ -1,6 +1,6 @@
 //! The fields that every question has.
 
-use std::time::Duration;
+use std::{num::NonZero, time::Duration};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -32,6 +32,7 @@ pub(super) struct Fields {
     moves: Vec<String>,
     seconds: Option<f64>,
     pub level: Option<Level>,
+    pub top: Option<NonZero<usize>>,
     pub seed: Option<u64>,
 }
 

@@ -1,6 +1,7 @@
 //! The questions that take a search.
 
 use std::{
+    num::NonZero,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -20,6 +21,8 @@ pub enum Topic {
     Move,
     /// The outcome of every move.
     Analysis,
+    /// The best few moves, proved or estimated, each with its line.
+    Advice,
     /// The value of each position of a game, and its mistakes.
     Review,
 }
@@ -32,6 +35,7 @@ pub struct Question {
     columns: Columns,
     time_limit: Duration,
     level: Level,
+    top: usize,
     seed: u64,
 }
 
@@ -39,20 +43,25 @@ impl Question {
     /// Reads the JSON of a question about `topic`.
     pub fn read(topic: Topic, json: &str) -> Result<Question, Refusal> {
         let fields = Fields::parse(json)?;
-        let usual = if topic == Topic::Move { Opponent::DEFAULT_TIME_LIMIT } else { Duration::MAX };
+        let usual = match topic {
+            Topic::Move => Opponent::DEFAULT_TIME_LIMIT,
+            Topic::Advice => Analyst::ADVICE_TIME,
+            Topic::Analysis | Topic::Review => Duration::MAX,
+        };
         let time_limit = fields.time_limit()?.unwrap_or(usual);
         let (record, columns) = fields.record()?;
         let level = fields.level.unwrap_or(Level::Perfect);
+        let top = fields.top.map_or(Analyst::ADVICE_MOVES, NonZero::get);
         let seed = fields.seed.unwrap_or_else(|| fastrand::u64(..));
-        Ok(Question { topic, record: Arc::new(record), columns, time_limit, level, seed })
+        Ok(Question { topic, record: Arc::new(record), columns, time_limit, level, top, seed })
     }
 
-    /// The search time that it asks for. Only a move has a limit by default.
+    /// The search time that it asks for. Only a move and advice have a limit by default.
     pub fn time_limit(&self) -> Duration {
         self.time_limit
     }
 
-    /// Searches for at most `time_limit`, or until `monitor` is cancelled. An analysis and a review
+    /// Searches for at most `time_limit`, or until `monitor` is cancelled. All but a move
     /// start from what is in `notebook`, and show `progress` each answer that improves on the last.
     pub fn answer(
         &self,
@@ -72,6 +81,9 @@ impl Question {
             Topic::Move => self.choose(solver, time_limit, monitor)?,
             Topic::Analysis => Finding::Ratings(analyst(solver).rate_moves(end, |so_far| {
                 progress(answer(Finding::Ratings(so_far.clone()), false));
+            })?),
+            Topic::Advice => Finding::Advice(analyst(solver).analyse(end, self.top, |so_far| {
+                progress(answer(Finding::Advice(so_far.into()), false));
             })?),
             Topic::Review => Finding::Review(analyst(solver).review(start, moves, |so_far| {
                 progress(answer(Finding::Review(so_far.clone()), false));

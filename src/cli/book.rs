@@ -1,7 +1,6 @@
 //! `inarow book`.
 
 use std::{
-    io::{self, Write},
     path::PathBuf,
     process::ExitCode,
     sync::{Arc, Mutex},
@@ -13,7 +12,7 @@ use anyhow::Context;
 use inarow::search::{Book, BookBuilder, BookProgress, Monitor};
 use indicatif::HumanCount;
 
-use crate::cli::common::{Ending, GameArgs, Progress, SearchArgs, usage};
+use crate::cli::common::{Ending, GameArgs, Output, Progress, SearchArgs, usage};
 
 #[derive(clap::Args)]
 #[command(mut_arg("book", |arg| arg.hide(true)), mut_arg("no_book", |arg| arg.hide(true)))]
@@ -21,7 +20,7 @@ use crate::cli::common::{Ending, GameArgs, Progress, SearchArgs, usage};
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// The book's file. If it exists, the work goes on from there
+    /// The book's file. If it exists, the work goes on from there. - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// First solve every position of up to this many plies
@@ -61,22 +60,22 @@ pub fn run(args: Args) -> Ending {
             )
         }
     });
-    let book = BookBuilder::new(game, &args.output)
+    let output = Output::new(&args.output, &[])?;
+    let folder = output.file().is_none().then(tempfile::tempdir).transpose()?;
+    let path = folder.as_ref().map_or(args.output.clone(), |folder| folder.path().join("book"));
+    let book = BookBuilder::new(game, path)
         .depth(args.depth)
         .min_nodes(args.min_nodes)
         .max_positions(args.max_positions.unwrap_or(usize::MAX))
         .keep(args.keep.unwrap_or(usize::MAX))
         .monitor(monitor)
         .run(solver, |now| *latest.lock().expect("no holder panics") = describe(now))
-        .with_context(|| args.output.display().to_string())?;
+        .with_context(|| output.name())?;
     drop(progress);
-    writeln!(
-        io::stdout(),
-        "{} holds {} positions of {}.",
-        args.output.display(),
-        book.len(),
-        book.game()
-    )?;
+    if output.file().is_none() {
+        output.write(|out| Ok(out.write_all(&book.to_bytes())?))?;
+    }
+    output.say(&format!("{} holds {} positions of {}.", output.name(), book.len(), book.game()))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -89,7 +88,7 @@ fn cancel_after(monitor: Monitor, limit: Duration) {
 
 fn describe(BookProgress { positions, pending, frontier_nodes, .. }: BookProgress) -> String {
     match frontier_nodes {
-        None => format!("; {positions} positions, {pending} more at this ply"),
+        None => format!("; {positions} positions, {pending} more in hand"),
         Some(nodes) => format!(
             "; {positions} positions, extending those that took {} nodes",
             HumanCount(nodes)

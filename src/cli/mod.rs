@@ -1,9 +1,11 @@
 //! The command line. Each subcommand turns its arguments into library calls.
 
+mod analyse;
 mod book;
 mod check;
 pub mod common;
 mod completions;
+mod gomocup;
 mod grade;
 mod play;
 mod prove;
@@ -13,7 +15,7 @@ mod solve;
 mod tictactoe;
 mod verify;
 
-use std::process::ExitCode;
+use std::{env, ffi::OsString, process::ExitCode};
 
 use clap::Parser;
 
@@ -27,6 +29,9 @@ enum Cli {
     Check(check::Args),
     /// Say who wins with perfect play, how soon, and by which move
     Solve(solve::Args),
+    /// Give the best few moves, proved or estimated, each with its line
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
     /// Solve, and write a proof
     Prove(prove::Args),
     /// Check a proof without searching
@@ -37,6 +42,8 @@ enum Cli {
     Play(play::Args),
     /// Find where a game was lost
     Review(review::Args),
+    /// Play gomoku for a manager that speaks the Gomocup protocol
+    Gomocup(gomocup::Args),
     /// Start the analysis board for the browser
     Serve(serve::Args),
     /// Mark a solution to an exercise
@@ -47,15 +54,23 @@ enum Cli {
 
 /// Runs the subcommand that the arguments name.
 pub fn run() -> ExitCode {
-    common::finish(match common::parse::<Cli>() {
+    let mut args: Vec<OsString> = env::args_os().collect();
+    if let [program] = &args[..]
+        && gomocup::is_brain(program.as_ref())
+    {
+        args.push("gomocup".into());
+    }
+    common::finish(match common::parse::<Cli>(args) {
         Cli::Tictactoe(args) => tictactoe::run(args),
         Cli::Check(args) => check::run(args),
         Cli::Solve(args) => solve::run(args),
+        Cli::Analyse(args) => analyse::run(args),
         Cli::Prove(args) => prove::run(args),
         Cli::Verify(args) => verify::run(args),
         Cli::Book(args) => book::run(args),
         Cli::Play(args) => play::run(args),
         Cli::Review(args) => review::run(args),
+        Cli::Gomocup(args) => gomocup::run(args),
         Cli::Serve(args) => serve::run(args),
         Cli::Grade(args) => grade::run(args),
         Cli::Completions(args) => completions::run(args),

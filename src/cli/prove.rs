@@ -1,20 +1,15 @@
 //! `inarow prove`.
 
-use std::{
-    fs::File,
-    io::{self, Write},
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::anyhow;
 use inarow::{
     proof::{ProveError, Prover},
     search::Monitor,
 };
 
 use crate::cli::{
-    common::{Ending, Format, GameArgs, Progress, SearchArgs, usage},
+    common::{Ending, Format, GameArgs, Output, Progress, SearchArgs, usage},
     verify::theorem_text,
 };
 
@@ -24,7 +19,7 @@ pub struct Args {
     game: GameArgs,
     /// A diagram, a list of numbers or the moves so far [default: the empty board]
     position: Option<String>,
-    /// Where to write the proof
+    /// Where to write the proof; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Give up on a proof of more steps than this
@@ -42,11 +37,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Ending {
-    let position = args.game.setup()?.position(&args.position.unwrap_or_default())?;
+    let inputs = [
+        ("--lines", args.game.lines.as_deref()),
+        ("--book", args.search.book.as_deref()),
+        ("--checkpoint", args.checkpoint.as_deref()),
+    ];
+    let output = Output::new(&args.output, &inputs)?;
+    let position =
+        args.game.setup_for(&args.search)?.position(&args.position.unwrap_or_default())?;
     let solver = args.search.solver(Some(position.game()))?;
     let monitor = Monitor::new();
     let query = args.search.query().monitor(monitor.clone()).checkpoint(args.checkpoint);
-    let theorem = write_whole(&args.output, |file| {
+    let theorem = output.write(|file| {
         let _progress = Progress::search(&monitor);
         let mut prover = Prover::new(solver).with_max_steps(args.max_steps);
         prover.prove(&position, &query, file).map_err(with_remedy)
@@ -54,35 +56,18 @@ pub fn run(args: Args) -> Ending {
     let answer = match args.format {
         Format::Json => serde_json::to_string(&theorem)?,
         Format::Text => {
-            format!("{}Wrote the proof to {}.", theorem_text(&theorem), args.output.display())
+            format!("{}Wrote the proof to {}.", theorem_text(&theorem), output.name())
         }
     };
-    writeln!(io::stdout(), "{answer}")?;
+    output.say(&answer)?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Leaves an existing file as it is unless `write` succeeds.
-fn write_whole<T>(
-    path: &Path,
-    write: impl FnOnce(&File) -> anyhow::Result<T>,
-) -> anyhow::Result<T> {
-    let cannot_write = || format!("cannot write {}", path.display());
-    ensure!(!path.is_dir(), usage(format!("{}: it is a folder", cannot_write())));
-    if path.exists() && !path.is_file() {
-        // A device or a pipe is written to, and never replaced.
-        return write(&File::create(path).with_context(cannot_write)?);
-    }
-    let folder = path.parent().unwrap_or(path);
-    let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft));
-    let draft = draft.with_context(cannot_write)?;
-    let written = write(draft.as_file())?;
-    draft.persist(path).with_context(cannot_write)?;
-    Ok(written)
 }
 
 fn with_remedy(error: ProveError) -> anyhow::Error {
     match error {
         ProveError::Solve(error) => error.into(),
+        // Unwrapped, so that a closed pipe is recognised.
+        ProveError::Write(error) if error.kind() == ErrorKind::BrokenPipe => error.into(),
         ProveError::Stopped => anyhow!("--time-limit passed before the proof was complete"),
         ProveError::TooManySteps { .. } => usage(format!("{error}; --max-steps changes it")),
         ProveError::OutOfMemory { .. } => usage(format!("{error}; --memory changes it")),

@@ -1,13 +1,13 @@
 //! `inarow review`.
 
-use std::{io::Write, time::Duration};
+use std::io::Write;
 
 use anyhow::anyhow;
 use inarow::{
     Solver,
     notation::{GameRecord, Reader, Record, Setup},
     play::{self, Analyst, Review},
-    report::{self, Reporter, Win},
+    report::{self, Reporter},
     search::Monitor,
 };
 
@@ -15,14 +15,9 @@ use crate::cli::common::{
     Answers, Ending, FileArgs, GameArgs, Item, Keep, Progress, SearchArgs, read_game, usage,
 };
 
-/// The time for each position unless told otherwise. What easy ones leave goes to the hard ones.
-const TIME_PER_POSITION: Duration = Duration::from_secs(1);
-/// The longest line: far more than any game that can be reviewed.
-const MAX_LINE: usize = 1 << 20;
-
 #[derive(clap::Args)]
 #[command(mut_arg("time_limit", |arg| arg.help(
-    "The search time for each position, on average [default: 1]"
+    "The search time for each position, on average [default: 0.25]"
 )))]
 #[command(mut_arg("file", |arg| arg.help(
     "Review each game of a record, or each line of moves; - is standard input"
@@ -70,7 +65,7 @@ pub fn run(args: Args) -> Ending {
     };
     let reader = args.input.reader(setup.clone())?;
     let mut run = Run { args: &args, reader, solver, monitor, progress: &progress, answers };
-    let keep = Keep { line: MAX_LINE, trees: args.format == Format::Sgf };
+    let keep = Keep { trees: args.format == Format::Sgf, ..Keep::POSITIONS };
     args.input.for_each_batch(Some(&args.moves.join(" ")), &setup, keep, &progress, |items| {
         items.iter().try_for_each(|item| run.answer(item))
     })?;
@@ -123,15 +118,12 @@ impl Run<'_> {
         Some((text, record))
     }
 
-    fn time_per_position(&self) -> Duration {
-        self.args.search.time_limit.unwrap_or(TIME_PER_POSITION)
-    }
-
     fn review(&mut self, item: &Item, record: &Record) -> anyhow::Result<Review> {
         if self.args.format == Format::Sgf {
             GameRecord::check_sgf_game(record.start.game())?;
         }
-        let time_limit = self.time_per_position().saturating_mul(record.moves.len() as u32 + 1);
+        let each = self.args.search.time_limit.unwrap_or(Analyst::REVIEW_TIME);
+        let time_limit = each.saturating_mul(record.moves.len() as u32 + 1);
         let analyst = Analyst::new(&mut self.solver).with_time_limit(time_limit);
         let mut analyst = analyst.with_monitor(self.monitor.clone());
         Ok(analyst.review(&record.start, &record.moves, |review| {
@@ -147,22 +139,10 @@ impl Run<'_> {
         let reporter = Reporter::new(self.reader.setup().columns());
         match self.args.format {
             Format::Json => self.answers.json(item, &reporter.review(&record, review))?,
-            Format::Text => {
-                let mut lines = reporter.review(&record, review).lines();
-                if let stones @ 1.. = record.start.ply() {
-                    lines.insert(
-                        0,
-                        format!("The moves are counted from a board with {stones} markers."),
-                    );
-                }
-                let wins = Win::firsts(record.end.board());
-                let end = reporter.check_text(&record.into(), &wins);
-                self.answers.text(item, &format!("{end}\n{}\n", lines.join("\n")))?;
-            }
+            Format::Text => self.answers.text(item, &reporter.review_text(&record, review))?,
             Format::Sgf => {
                 let mut game = item.record().cloned().unwrap_or_else(|| record.into());
-                let limit = self.time_per_position();
-                report::annotate(&mut game, review, &mut self.solver, limit, &self.monitor)?;
+                report::annotate(&mut game, review);
                 self.answers.write_all(game.to_sgf()?.as_bytes())?;
             }
         }

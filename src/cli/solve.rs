@@ -11,15 +11,12 @@ use inarow::{
     Position, Query, Solution, Solver,
     notation::{NotationError, Reader, Setup, excerpt},
     report::{Reporter, pons_line},
-    search::Monitor,
+    search::{By, Monitor},
 };
 
 use crate::cli::common::{
-    Answers, Ending, FileArgs, GameArgs, Item, Keep, Progress, SearchArgs, Source, usage,
+    Answers, Ending, FileArgs, GameArgs, Item, Keep, Progress, SearchArgs, Source, one_of, usage,
 };
-
-/// The longest line: far more than any position that can be solved, and little beside `--memory`.
-const MAX_LINE: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +36,10 @@ pub struct Args {
     /// Also give one perfect game from here to the end
     #[arg(long)]
     pv: bool,
+    /// Look only for a win by fours (VCF) or by threats (VCT), and give its whole line
+    #[arg(long, ignore_case = true, value_parser = one_of(By::ALL, By::name))]
+    #[arg(conflicts_with_all = ["all_moves", "checkpoint"])]
+    by: Option<By>,
     /// How to write the answers
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -77,6 +78,7 @@ pub fn run(args: Args) -> Ending {
         .weak(args.weak)
         .all_moves(args.all_moves)
         .pv(args.pv)
+        .by(args.by)
         .checkpoint(args.checkpoint.clone());
     let progress = Progress::search(&monitor);
     let answers = match args.input.file {
@@ -84,12 +86,13 @@ pub fn run(args: Args) -> Ending {
         None => Answers::new(&progress),
     };
     let mut run = Run { args: &args, reader, answers };
-    let keep = Keep { line: MAX_LINE, trees: false };
-    args.input.for_each_batch(args.position.as_deref(), &setup, keep, &progress, |items| {
-        Ok(run.answer_batch(items, &mut solver, &query)?)
-    })?;
-    // Freeing the open nodes of a long search one by one would take seconds past the time limit.
-    std::mem::forget(solver);
+    args.input.for_each_batch(
+        args.position.as_deref(),
+        &setup,
+        Keep::POSITIONS,
+        &progress,
+        |items| Ok(run.answer_batch(items, &mut solver, &query)?),
+    )?;
     Ok(run.answers.exit_code())
 }
 
@@ -105,6 +108,7 @@ impl Args {
             refusal("needs moves, which a UCI row lacks")
         );
         ensure!(!self.pv, refusal("has no place for --pv"));
+        ensure!(self.by.is_none(), refusal("has no place for the line of --by"));
         let has_scores = self.weak || !game.is_maker_breaker();
         ensure!(has_scores, refusal("has no score for Breaker's win: add --weak"));
         Ok(())

@@ -5,19 +5,20 @@ use std::{
     io::{self, Read, Write},
     path::PathBuf,
     process::ExitCode,
+    time::Duration,
 };
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use inarow::{
     Outcome,
     notation::draw,
-    proof::{self, Theorem},
+    proof::{self, Theorem, VerifyError},
     report::{outcome_words, status_words},
     search::{Length, Value},
 };
 use serde::Serialize;
 
-use crate::cli::common::{Ending, Format, Progress};
+use crate::cli::common::{Ending, Format, Progress, parse_seconds};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +27,9 @@ pub struct Args {
     /// How to write the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
 }
 
 #[derive(Serialize)]
@@ -61,8 +65,13 @@ fn check(args: &Args) -> anyhow::Result<Theorem> {
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(&args.file).with_context(|| format!("cannot read {name}"))?),
     };
-    let _progress = Progress::start(|| "Checking the proof".into());
-    proof::verify(file).map_err(|error| anyhow::anyhow!("{name} is not a valid proof: {error}"))
+    let _progress = Progress::start(|| "Checking the proof (--time-limit bounds it)".into());
+    proof::verify_within(file, args.time_limit.unwrap_or(Duration::MAX)).map_err(
+        |error| match error {
+            VerifyError::Stopped { .. } => anyhow!("{name} is not wholly checked: {error}"),
+            _ => anyhow!("{name} is not a valid proof: {error}"),
+        },
+    )
 }
 
 /// The game, the board and what is proved about it.

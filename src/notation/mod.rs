@@ -41,7 +41,7 @@ pub use lists::markers_of_numbers;
 pub use markers::diagram;
 pub use moves::{Columns, cell_name, move_list, move_name, parse_move};
 pub use reader::{Entry, LineFormat, Reader};
-pub use record::Record;
+pub use record::{Record, position_text};
 pub use records::{GameRecord, GameResult, Node, RecordError, RecordFormat, Records};
 pub use settings::{Size, parse_columns, parse_kind, parse_player, parse_rule, parse_size};
 pub use setup::Setup;

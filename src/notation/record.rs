@@ -1,7 +1,9 @@
 //! A position with the moves that led to it.
 
+use std::ops::Range;
+
 use super::{Columns, NotationError, diagram, move_lists};
-use crate::rules::{Cell, Position};
+use crate::rules::{Board, Cell, Position};
 
 /// A position with the moves that led to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +23,22 @@ impl Record {
         move_lists::replay(&mut self.end, columns, text, &mut self.moves)
     }
 
+    /// The moves at these indices, from the position before them.
+    ///
+    /// # Panics
+    ///
+    /// If the range passes the end of the moves.
+    pub fn part(&self, indices: Range<usize>) -> Record {
+        let after = |from: &Position, moves: &[Cell]| {
+            let mut position = from.clone();
+            moves.iter().for_each(|&cell| position.play(cell).expect("it was played before"));
+            position
+        };
+        let (start, moves) =
+            (after(&self.start, &self.moves[..indices.start]), &self.moves[indices]);
+        Record { end: after(&start, moves), moves: moves.into(), start }
+    }
+
     /// Plays one move.
     pub(crate) fn play_named(&mut self, columns: Columns, name: &str) -> Result<(), NotationError> {
         columns.play(&mut self.end, name.trim()).map(|cell| self.moves.push(cell))
@@ -30,7 +48,7 @@ impl Record {
     /// moves do not begin at the start, a form such as `X../.../..., O to move: b2 a1`.
     pub fn text(&self, columns: Columns) -> String {
         let moves = columns.move_list(self.start.game(), &self.moves);
-        let from = || format!("{}, {} to move", diagram(self.start.board()), self.start.to_move());
+        let from = || with_mover(&self.start);
         match (move_lists::is_start(&self.start), self.moves.is_empty()) {
             (true, true) => "start".into(),
             (true, false) => moves,
@@ -45,4 +63,25 @@ impl From<Position> for Record {
     fn from(start: Position) -> Record {
         Record { end: start.clone(), moves: Vec::new(), start }
     }
+}
+
+/// The text that reads back as `position`: its diagram, and for a set-up who is to move. A foul is
+/// written as the move that made it.
+pub fn position_text(position: &Position) -> String {
+    let before_foul = position.foul().and_then(|(cell, _)| {
+        let mut cells = position.board().cells().to_vec();
+        cells[cell] = None;
+        let board = Board::new(position.game().clone(), cells).ok()?;
+        let start = Position::set_up(board, position.to_move().other()).ok()?;
+        Some(Record { start, moves: vec![cell], end: position.clone() })
+    });
+    match before_foul {
+        Some(record) => record.text(Columns::default()),
+        None if position.is_set_up() => with_mover(position),
+        None => diagram(position.board()),
+    }
+}
+
+fn with_mover(position: &Position) -> String {
+    format!("{}, {} to move", diagram(position.board()), position.to_move())
 }

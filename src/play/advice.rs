@@ -1,6 +1,6 @@
 //! The best few moves of a position, proved where that can be done and estimated elsewhere.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, time::Duration};
 
 use super::{
     Analyst, Estimate, PlayError, Variation,
@@ -28,6 +28,11 @@ pub struct Advice {
 }
 
 impl Analyst<'_> {
+    /// The time that suits one call of [`analyse`](Analyst::analyse).
+    pub const ADVICE_TIME: Duration = Duration::from_secs(2);
+    /// How many moves are usually wanted.
+    pub const ADVICE_MOVES: usize = 3;
+
     /// The best `count` moves of `position`, best first: proved wins, then draws and estimates, then
     /// proved losses. `progress` sees them each time they improve, before proved lines are followed.
     pub fn analyse(

@@ -1,7 +1,6 @@
-//! The idea by which a line of play wins, in a player's words.
+//! The idea by which a line of play wins.
 
 use crate::{
-    notation::cell_name,
     rules::{Cell, Foul, Game, Position},
     search::gomoku::{board::Board, pattern::Marks},
 };
@@ -55,38 +54,6 @@ impl Idea {
         | OddThreat(cell)
         | EvenThreat(cell)) = self;
         cell
-    }
-
-    /// A phrase such as "a four-three at h8", which can follow "wins by".
-    pub fn words(self, game: &Game) -> String {
-        let cell = self.cell();
-        let place = match (game.has_gravity(), game.is_grid()) {
-            (true, _) => format!(
-                "column {}, row {}",
-                cell % game.width() + 1,
-                game.height() - cell / game.width()
-            ),
-            (false, true) => cell_name(game, cell),
-            (false, false) => format!("cell {cell}"),
-        };
-        match self {
-            Idea::DoubleThreat(_) => format!("a double threat, made at {place}"),
-            Idea::OpenFour(_) => format!("an open four, made at {place}"),
-            Idea::FourThree(_) => format!("a four-three at {place}"),
-            Idea::DoubleThree(_) => format!("a double three at {place}"),
-            Idea::ForbiddenBlock(_, foul) => {
-                format!("a forbidden block: {place} would make {foul}")
-            }
-            Idea::StackedThreats(_) => {
-                format!("two threats, one on top of the other, the upper at {place}")
-            }
-            Idea::OddThreat(_) => {
-                format!("an odd threat at {place}, below which the loser must play in the end")
-            }
-            Idea::EvenThreat(_) => {
-                format!("an even threat at {place}, below which the loser must play in the end")
-            }
-        }
     }
 
     /// The idea of the `moves` from `start`, if they end with a line that could not be stopped.

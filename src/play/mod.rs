@@ -1,7 +1,8 @@
 //! Opponents, move ratings and game reviews, for every game.
 //!
 //! An [`Opponent`] picks a move in a limited time, at a chosen [`Level`]. An [`Analyst`] ranks the
-//! moves of a position and reviews a game. Both ask the exact [`Solver`](crate::Solver) where they
+//! moves of a position, and reviews a game and says why each mistake is one.
+//! Both ask the exact [`Solver`](crate::Solver) where they
 //! can, and guess where they cannot. A [`Choice`] says which it was, and an [`Estimate`] is never
 //! an [`Outcome`](crate::Outcome).
 //!

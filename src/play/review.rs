@@ -102,6 +102,9 @@ pub struct Review {
 }
 
 impl Analyst<'_> {
+    /// The time that suits a review, for each position. What easy ones leave goes to the hard ones.
+    pub const REVIEW_TIME: Duration = Duration::from_millis(250);
+
     /// Reviews the `moves` played from `start`. `progress` sees the review each time it improves.
     pub fn review(
         &mut self,

@@ -22,6 +22,6 @@ mod make;
 mod tests;
 mod theorem;
 
-pub use check::{VerifyError, verify};
+pub use check::{VerifyError, verify, verify_within};
 pub use make::{ProveError, Prover};
 pub use theorem::Theorem;

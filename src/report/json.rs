@@ -179,6 +179,9 @@ pub struct SolveReport {
     /// Each legal move, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<MoveReport>>,
+    /// Whether a search by threats alone proved that there is no such win. Left out if not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exhausted: bool,
     /// How many positions were searched.
     pub nodes: u64,
     /// A warning for people, where the result turns on six in a row.
@@ -213,6 +216,7 @@ impl Reporter {
             best: solution.best.as_ref().map(name),
             pv: solution.pv.as_ref().map(|pv| pv.iter().map(name).collect()),
             moves: solution.moves.as_ref().map(|moves| moves.iter().map(report).collect()),
+            exhausted: solution.exhausted,
             nodes: solution.nodes,
             note: None,
         }

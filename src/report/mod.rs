@@ -1,21 +1,25 @@
 //! Answers as people and programs read them.
 //!
-//! [`CheckReport`], [`SolveReport`] and [`ReviewReport`] serialise to the command's JSON answers. A
-//! [`Reporter`] gives answers whose columns are numbered as the question's were.
+//! [`CheckReport`], [`SolveReport`], [`AdviceReport`] and [`ReviewReport`] serialise to the
+//! command's JSON answers. A [`Reporter`] gives answers whose columns are numbered as the
+//! question's were.
 
+mod advice;
 mod json;
+mod line;
 mod notes;
 mod pons;
 mod review;
 mod sgf;
 mod words;
 
+pub use advice::AdviceReport;
 pub use json::{
     CheckReport, ErrorReport, MoveReport, OutcomeReport, RecordReport, SolveReport, Win,
 };
+pub(crate) use line::Verdict;
 pub use pons::{PONS_FULL_COLUMN, pons_line, pons_score, pons_scores};
 pub use review::ReviewReport;
-pub(crate) use review::Verdict;
 pub use sgf::annotate;
 pub use words::{
     check_text, forbidden_words, outcome_words, solve_text, standing_words, status_words, win_words,

@@ -94,7 +94,12 @@ impl Reporter {
         self.ending_text(read.board(), wins, read.foul())
     }
 
-    fn ending_text(self, board: &Board, wins: &[Win], foul: Option<(Cell, Foul)>) -> String {
+    pub(super) fn ending_text(
+        self,
+        board: &Board,
+        wins: &[Win],
+        foul: Option<(Cell, Foul)>,
+    ) -> String {
         let game = board.game();
         let mut marked: Vec<Cell> = wins.iter().flat_map(|win| win.cells.iter().copied()).collect();
         marked.extend(foul.map(|(cell, _)| cell));
@@ -114,6 +119,9 @@ impl Reporter {
         }
         let mut lines = Vec::from_iter(forbidden_words(board));
         lines.push(match solution.outcome {
+            Outcome::Unknown if solution.exhausted => {
+                format!("{player} to move, and has no such win. The result is unknown.")
+            }
             Outcome::Unknown => {
                 format!("{player} to move. The result is unknown: the search was stopped first.")
             }
@@ -126,7 +134,9 @@ impl Reporter {
             solution.best.map(|cell| format!("Best move: {}", self.columns.move_words(game, cell))),
         );
         if let Some(pv) = solution.pv.as_ref().filter(|pv| !pv.is_empty()) {
-            lines.push(format!("A perfect game: {}", self.names(game, pv.iter().copied())));
+            let is_bound = solution.outcome.plies_at_most().is_some();
+            let name = if is_bound { "A winning line" } else { "A perfect game" };
+            lines.push(format!("{name}: {}", self.names(game, pv.iter().copied())));
         }
         if let Some(moves) = &solution.moves {
             lines.extend(self.move_lines(position, moves));
@@ -161,7 +171,7 @@ impl Reporter {
     }
 
     /// The game's name and, unless it is huge, its board.
-    fn heading(self, board: &Board, marked: &[Cell]) -> String {
+    pub(super) fn heading(self, board: &Board, marked: &[Cell]) -> String {
         let game = board.game();
         let fits = match game.is_grid() {
             true => game.width().max(game.height()) <= DRAWN_SIDE,

@@ -17,6 +17,8 @@ pub enum SolveError {
     Memory { bytes: usize, source: io::Error },
     #[error("where markers fall, only wins by fours can be looked for, not wins by threats")]
     NoThreats,
+    #[error("a depth of {depth} is past the limit of {limit} sub-positions")]
+    TooDeep { depth: usize, limit: usize },
     #[error("checkpoint {}: {source}", .path.display())]
     Checkpoint { path: PathBuf, source: io::Error },
 }

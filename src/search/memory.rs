@@ -34,3 +34,8 @@ impl Words {
         unsafe { slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
     }
 }
+
+/// How many `T`s a hash table holds in so many `bytes`. While it grows, it takes 3.5 times their size.
+pub(crate) fn room_for<T>(bytes: usize) -> usize {
+    bytes / 7 * 2 / (size_of::<T>() + 1)
+}

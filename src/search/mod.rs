@@ -7,8 +7,7 @@
 mod batch;
 pub(crate) mod cells;
 pub(crate) mod control;
-pub(crate) mod draft;
-mod drop;
+pub(crate) mod drop;
 pub(crate) mod engine;
 mod error;
 pub(crate) mod field;
@@ -22,17 +21,13 @@ pub(crate) mod place;
 mod query;
 mod solution;
 mod solver;
+mod split;
 
 pub use control::Monitor;
 pub use drop::book::{Book, BookBuilder, BookError, BookProgress};
 pub(crate) use drop::score::win_in;
-#[cfg(feature = "train")]
-#[doc(hidden)]
-pub use drop::train::train;
 pub use error::SolveError;
-#[cfg(feature = "train")]
-#[doc(hidden)]
-pub use place::{train::train_placement, tune::tune_placement};
 pub use query::{By, Query};
 pub use solution::{Length, Outcome, Solution, Value};
 pub use solver::Solver;
+pub use split::Split;

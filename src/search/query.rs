@@ -14,6 +14,19 @@ pub enum By {
     Threats,
 }
 
+impl By {
+    /// Both, the narrower first.
+    pub const ALL: &[By] = &[By::Fours, By::Threats];
+
+    /// The name used on the command line and in Python.
+    pub const fn name(self) -> &'static str {
+        match self {
+            By::Fours => "fours",
+            By::Threats => "threats",
+        }
+    }
+}
+
 /// What to find out about a position. The default is its exact outcome and a best move, however
 /// long that takes.
 #[derive(Clone, Debug, Default)]

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use encoding_rs_io::DecodeReaderBytes;
 use inarow::{
     Game, Kind, Player, Query, Solver,
@@ -58,7 +58,7 @@ pub struct GameArgs {
     maker_breaker: bool,
     /// The winning lines of a custom game: one a row, as cell numbers from 0
     #[arg(long, value_name = "FILE", help_heading = "Game")]
-    lines: Option<PathBuf>,
+    pub lines: Option<PathBuf>,
     /// What wins in gomoku [default: a record's own rule, or else freestyle]
     #[arg(long, value_parser = NameParser(notation::parse_rule, Rule::ALL, Rule::name))]
     #[arg(help_heading = "Game")]
@@ -134,6 +134,17 @@ impl<T: Copy + Send + Sync> TypedValueParser for NameParser<T> {
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         Some(Box::new(self.1.iter().map(|&value| PossibleValue::new(self.2(value)))))
     }
+}
+
+/// Reads the name of one of `values`.
+pub fn one_of<T: Copy + Send + Sync>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |given| {
+        let found = values.iter().find(|&&value| name(value).eq_ignore_ascii_case(&given));
+        found.copied().ok_or("it is none of the possible values")
+    })
 }
 
 /// What a search may use.

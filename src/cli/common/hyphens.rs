@@ -7,7 +7,7 @@ use std::ffi::OsString;
 /// Puts a space, which the notation ignores, before each such diagram on a command line.
 pub fn shield_diagrams(mut args: Vec<OsString>) -> Vec<OsString> {
     let has_output_flag = match args.get(1).and_then(|command| command.to_str()) {
-        Some("check" | "solve" | "play") => false,
+        Some("check" | "solve" | "analyse" | "analyze" | "play") => false,
         Some("prove") => true,
         _ => return args,
     };

@@ -53,6 +53,11 @@ pub struct Keep {
     pub trees: bool,
 }
 
+impl Keep {
+    /// Far more than any position that can be searched, and little beside `--memory`.
+    pub const POSITIONS: Keep = Keep { line: 1 << 20, trees: false };
+}
+
 impl FileArgs {
     /// The reader of each line.
     pub fn reader(&self, setup: Setup) -> anyhow::Result<Reader> {

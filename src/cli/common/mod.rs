@@ -5,17 +5,19 @@ mod args;
 mod hyphens;
 mod input;
 mod item;
+mod output;
 mod progress;
 mod splitter;
 mod ticker;
 
-use std::{fmt, io, process::ExitCode};
+use std::{ffi::OsString, fmt, io, process::ExitCode};
 
 pub use answers::Answers;
-pub use args::{Format, GameArgs, SearchArgs, parse_memory, parse_seconds, parse_threads};
+pub use args::{Format, GameArgs, SearchArgs, one_of, parse_memory, parse_seconds, parse_threads};
 use inarow::{notation::NotationError, search::SolveError};
 pub use input::{FileArgs, Keep, Source};
 pub use item::{Item, read_game};
+pub use output::Output;
 pub use progress::Progress;
 
 /// How a subcommand ends: with its exit code, or an error for [`finish`] to report.
@@ -31,9 +33,9 @@ pub fn usage(message: impl fmt::Display) -> anyhow::Error {
     Usage(message.to_string()).into()
 }
 
-/// Parses the command line.
-pub fn parse<P: clap::Parser>() -> P {
-    P::parse_from(hyphens::shield_diagrams(std::env::args_os().collect()))
+/// Parses a command line.
+pub fn parse<P: clap::Parser>(args: Vec<OsString>) -> P {
+    P::parse_from(hyphens::shield_diagrams(args))
 }
 
 /// Reports an error, and gives the exit code. A closed pipe is a quiet end.

@@ -11,14 +11,13 @@ use std::{
     io::{self, IsTerminal},
 };
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inarow::{
     Player,
     play::{Level, Opponent},
 };
 
 use self::session::{Computer, Session};
-use crate::cli::common::{Ending, GameArgs, SearchArgs, read_game};
+use crate::cli::common::{Ending, GameArgs, SearchArgs, one_of, read_game};
 
 #[derive(clap::Args)]
 #[command(mut_arg("time_limit", |arg| arg.help("The computer's time for a move [default: 2]")))]
@@ -31,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "SIDE", ignore_case = true)]
     computer: Option<Side>,
     /// How well the computer plays
-    #[arg(long, default_value = "strong", ignore_case = true, value_parser = level_parser())]
+    #[arg(long, default_value = "strong", ignore_case = true, value_parser = one_of(Level::ALL, Level::name))]
     level: Level,
     /// Make the computer's choices repeat from run to run
     #[arg(long, value_name = "N")]
@@ -49,13 +48,6 @@ enum Side {
     O,
     Both,
     None,
-}
-
-fn level_parser() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(Level::ALL.iter().map(|level| level.name())).try_map(|name| {
-        let level = Level::ALL.iter().find(|level| level.name().eq_ignore_ascii_case(&name));
-        level.copied().ok_or("not a level")
-    })
 }
 
 pub fn run(args: Args) -> Ending {

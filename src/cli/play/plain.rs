@@ -11,7 +11,7 @@ use inarow::{Player, report::forbidden_words, search::Monitor};
 use super::session::{Session, Task};
 use crate::cli::common::Ending;
 
-const HELP: &str = "Type a move, or one of: hint, undo, review, new, quit.";
+const HELP: &str = "Type a move, or one of: hint, why, undo, review, new, quit.";
 /// The most bytes of one line of input.
 const MAX_LINE: u64 = 4096;
 
@@ -35,6 +35,7 @@ pub fn run(mut session: Session) -> Ending {
             match line.to_lowercase().as_str() {
                 "quit" | "q" | "exit" => return part(&session, &mut out),
                 "hint" | "h" => Task::Hint,
+                "why" | "w" => Task::Why,
                 "review" | "r" => Task::Review,
                 command => {
                     obey(&mut session, command, &mut out)?;

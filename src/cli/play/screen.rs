@@ -134,6 +134,7 @@ impl Screen {
             }
             _ if is_waiting => {}
             (KeyCode::Char('h' | '?'), _) if !is_over => self.start(Task::Hint)?,
+            (KeyCode::Char('w'), _) => self.start(Task::Why)?,
             (KeyCode::Char('r'), _) => self.start(Task::Review)?,
             // A terminal may send Enter as a line feed, which is Ctrl-J.
             (KeyCode::Enter | KeyCode::Char(' '), _) | (KeyCode::Char('j'), true) => self.place(),
@@ -191,7 +192,7 @@ impl Screen {
         let note = match self.thinking.as_ref().map(|thinking| thinking.task) {
             Some(Task::Move) => "Thinking…".into(),
             Some(Task::Hint) => "Looking for a hint…".into(),
-            Some(Task::Review) => "Reviewing…".into(),
+            Some(Task::Why | Task::Review) => "Reviewing…".into(),
             None if position.is_over() => String::new(),
             None => {
                 let foul = position
@@ -205,12 +206,12 @@ impl Screen {
             }
         };
         let keys = match (position.is_over(), game.has_gravity()) {
-            (true, _) => "r review · u undo · n new game · q quit",
+            (true, _) => "w why · r review · u undo · n new game · q quit",
             (false, true) => {
-                "←→ Enter or a digit play · h hint · u undo · r review · n new · q quit"
+                "←→ Enter or a digit play · h hint · w why · u undo · r review · n new · q quit"
             }
             (false, false) => {
-                "←↑↓→ move · Enter play · h hint · u undo · r review · n new · q quit"
+                "←↑↓→ move · Enter play · h hint · w why · u undo · r review · n new · q quit"
             }
         };
 

@@ -30,6 +30,7 @@ pub struct Computer {
 pub enum Task {
     Move,
     Hint,
+    Why,
     Review,
 }
 
@@ -37,7 +38,7 @@ pub enum Task {
 pub enum Thought {
     Move(Choice),
     Hint(Choice),
-    Review(Vec<String>),
+    Words(Vec<String>),
 }
 
 pub struct Session {
@@ -89,11 +90,8 @@ impl Session {
     }
 
     fn keep(&mut self, count: usize) {
-        self.record.moves.truncate(count);
         self.given = self.given.min(count);
-        let Record { start, moves, end, .. } = &mut self.record;
-        *end = start.clone();
-        moves.iter().for_each(|&cell| end.play(cell).expect("it was played before"));
+        self.record = self.record.part(0..count);
     }
 
     /// The work of `task`, to be done on any thread. `monitor` ends it early.
@@ -108,12 +106,15 @@ impl Session {
         let level = if task == Task::Move { self.computer.level } else { Level::Perfect };
         move || {
             let solver = &mut *solver.lock().unwrap_or_else(PoisonError::into_inner);
+            let analyst = |solver, limit| {
+                Analyst::new(solver).with_time_limit(limit).with_monitor(monitor.clone())
+            };
             if task == Task::Review {
-                let review = Analyst::new(solver)
-                    .with_time_limit(limit.saturating_mul(REVIEW_MOVES))
-                    .with_monitor(monitor)
-                    .review(&record.start, &record.moves, |_| {})?;
-                return Ok(Thought::Review(reporter.review(&record, &review).lines()));
+                let mut analyst = analyst(solver, limit.saturating_mul(REVIEW_MOVES));
+                let review = analyst.review(&record.start, &record.moves, |_| {})?;
+                return Ok(Thought::Words(reporter.review(&record, &review).lines()));
+            } else if task == Task::Why {
+                return why(analyst(solver, limit), reporter, &record).map(Thought::Words);
             }
             let opponent = Opponent::new(level).with_time_limit(limit).with_seed(seed);
             let choice = opponent.with_monitor(monitor).choose(solver, &record.end)?;
@@ -127,7 +128,7 @@ impl Session {
         let name =
             |choice: Choice| self.columns.move_words(self.record.start.game(), choice.cell());
         Ok(match thought {
-            Thought::Review(lines) => lines,
+            Thought::Words(lines) => lines,
             Thought::Hint(choice) => vec![match choice.proved() {
                 Some(outcome) => {
                     format!("Hint: {} (proved: {}).", name(choice), outcome_words(player, outcome))
@@ -169,4 +170,22 @@ impl Session {
             moves => format!("Moves: {moves}"),
         }
     }
+}
+
+/// What is wrong with each player's last move, and then the best move now with its line.
+fn why(
+    mut analyst: Analyst,
+    reporter: Reporter,
+    record: &Record,
+) -> Result<Vec<String>, PlayError> {
+    let turn = record.part(record.moves.len().saturating_sub(2)..record.moves.len());
+    let report = reporter.review(&turn, &analyst.review(&turn.start, &turn.moves, |_| {})?);
+    let mut lines: Vec<String> = (0..turn.moves.len()).flat_map(|i| report.words_on(i)).collect();
+    if lines.is_empty() && !turn.moves.is_empty() {
+        lines.push("No fault is found with the last moves.".into());
+    }
+    let advice = analyst.analyse(&record.end, 1, |_| {})?;
+    lines.extend(advice.first().map(|_| format!("Best now for {}:", record.end.to_move())));
+    lines.extend(reporter.advice("", &record.end, &advice).lines());
+    Ok(lines)
 }

@@ -26,6 +26,7 @@ pub fn routes() -> Router<Arc<Pool>> {
         .route("/position", post(position))
         .route("/move", post(choose))
         .route("/analysis", post(|pool, body| analyse(Topic::Analysis, pool, body)))
+        .route("/advice", post(|pool, body| analyse(Topic::Advice, pool, body)))
         .route("/review", post(|pool, body| analyse(Topic::Review, pool, body)))
 }
 

@@ -145,15 +145,8 @@ impl Ledger {
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let path = self.folder.join(name);
-        let write = || {
-            let drafts = self.folder.join(SCRATCH);
-            let mut draft =
-                tempfile::Builder::new().make_in(drafts, |path| File::create_new(path))?;
-            draft.write_all(bytes)?;
-            draft.as_file().sync_all()?;
-            draft.persist(&path).map(drop).map_err(|failure| failure.error)
-        };
-        write().map_err(at(&path))
+        let write = |mut draft: &File| draft.write_all(bytes);
+        inarow::draft::replace_from(&self.folder.join(SCRATCH), &path, write).map_err(at(&path))
     }
 
     /// Writes a report, unless it is there already.

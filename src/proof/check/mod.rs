@@ -1,16 +1,21 @@
 //! The checker. It searches nothing, and uses nothing of the solver.
 
 pub(super) mod gravity;
+mod meter;
 mod set;
 mod steps;
 mod view;
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::{
+    io::{self, BufRead, BufReader, Read},
+    time::{Duration, Instant},
+};
 
 use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, de::DeserializeOwned};
 use thiserror::Error;
 
+use self::meter::Meter;
 use super::{
     Theorem,
     format::{self, FORMAT, Goal, Header, MOST_STEPS, Record, VERSION},
@@ -35,6 +40,8 @@ pub enum VerifyError {
     Version { found: u64 },
     #[error("line {line}: {reason}")]
     Invalid { line: u64, reason: String },
+    #[error("the time limit passed at line {line}")]
+    Stopped { line: u64 },
 }
 
 /// The result of a check, or why it fails.
@@ -46,7 +53,14 @@ fn require(holds: bool, otherwise: &str) -> Checked {
 
 /// Checks a proof, and gives what it proves.
 pub fn verify(proof: impl Read) -> Result<Theorem, VerifyError> {
-    let mut file = File { text: BufReader::new(MultiGzDecoder::new(proof)), line: 0, steps: 0 };
+    verify_within(proof, Duration::MAX)
+}
+
+/// As [`verify`], but gives up after `time_limit`.
+pub fn verify_within(proof: impl Read, time_limit: Duration) -> Result<Theorem, VerifyError> {
+    let meter = Meter::new(Instant::now().checked_add(time_limit));
+    let mut file =
+        File { text: BufReader::new(MultiGzDecoder::new(proof)), line: 0, steps: 0, meter };
     let header = file.header()?;
     let (value, position) = (header.value, file.at_line(position_of(header))?);
     let is_possible = value != Value::Draw || position.game().winner_of_full_board().is_none();
@@ -112,11 +126,15 @@ struct File<R> {
     text: R,
     line: u64,
     steps: u64,
+    meter: Meter,
 }
 
 impl<R: BufRead> File<R> {
     fn at_line<T>(&self, result: Checked<T>) -> Result<T, VerifyError> {
-        result.map_err(|reason| VerifyError::Invalid { line: self.line, reason })
+        match result {
+            _ if self.meter.is_late() => Err(VerifyError::Stopped { line: self.line }),
+            result => result.map_err(|reason| VerifyError::Invalid { line: self.line, reason }),
+        }
     }
 
     /// Empty at the end of the file.
@@ -165,7 +183,7 @@ impl<R: BufRead> File<R> {
         prover: Player,
         goal: Goal,
     ) -> Result<(), VerifyError> {
-        let mut part = steps::Part::<W>::new(position.game(), prover, goal);
+        let mut part = steps::Part::<W>::new(position.game(), prover, goal, self.meter.clone());
         loop {
             let checked = match self.record()? {
                 Record::Step(step) => part.add(&step),

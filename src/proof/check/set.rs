@@ -2,6 +2,7 @@
 
 use std::{
     array,
+    iter::successors,
     ops::{BitAnd, BitOr, Sub},
 };
 
@@ -34,13 +35,12 @@ impl<const W: usize> Set<W> {
     }
 
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        (0..64 * W).filter(move |&cell| self.has(cell))
-    }
-
-    /// The set with cells `a` and `b` exchanged.
-    pub fn swapped(self, [a, b]: [Cell; 2]) -> Self {
-        let both = Set::of([a, b]);
-        if self.has(a) == self.has(b) { self } else { (self | both) - (self & both) }
+        (0..W).flat_map(move |index| {
+            let rests = successors(Some(self.0[index]), |word| Some(word & word.wrapping_sub(1)));
+            rests
+                .take_while(|&word| word != 0)
+                .map(move |word| 64 * index + word.trailing_zeros() as usize)
+        })
     }
 }
 

@@ -4,7 +4,9 @@
 //! even if the opponent is first given any extra markers that the step's zone tolerates.
 
 use super::{
-    Checked, require,
+    Checked,
+    meter::Meter,
+    require,
     set::Set,
     view::{View, needs},
 };
@@ -51,17 +53,19 @@ pub struct Part<const W: usize> {
     my_lines: Vec<Set<W>>,
     their_lines: Vec<Set<W>>,
     claims: Vec<Claim<W>>,
+    meter: Meter,
 }
 
 impl<const W: usize> Part<W> {
-    pub fn new(game: &Game, prover: Player, goal: Goal) -> Self {
+    pub fn new(game: &Game, prover: Player, goal: Goal, meter: Meter) -> Self {
         let lines = |p| game.lines().filter(|_| game.lines_count_for(p)).map(Set::of).collect();
         let (my_lines, their_lines) = (lines(prover), lines(prover.other()));
-        Part { cells: game.cells(), prover, goal, my_lines, their_lines, claims: Vec::new() }
+        Part { cells: game.cells(), prover, goal, my_lines, their_lines, claims: Vec::new(), meter }
     }
 
     /// Checks the next step.
     pub fn add(&mut self, step: &Step) -> Checked {
+        self.meter.begin_step();
         let board = step.board.as_bytes();
         let is_board = board.len() == self.cells && board.iter().all(|s| b"PQ-.012".contains(s));
         require(is_board, "the board must have one of PQ-.012 for each cell")?;
@@ -83,9 +87,10 @@ impl<const W: usize> Part<W> {
                 zone.within(self.follow(view.after(cell, true), false, link)?)?;
             }
             Rule::Cases { cases, aliases } => {
+                require(cases.len() + aliases.len() <= 2 * self.cells + 1, "it repeats moves")?;
                 let mut open = self.unanswered(&view, zone, cases)?;
                 for alias in aliases {
-                    check_alias(&view, board, open, alias)?;
+                    check_alias(&view, board, open, alias, &self.meter)?;
                     open = open - Set::of([alias.cell]);
                 }
                 if let Some(cell) = open.cells().next() {
@@ -94,7 +99,10 @@ impl<const W: usize> Part<W> {
             }
             Rule::Potential => {
                 require(self.goal == Goal::Hold, "a potential cannot prove a win")?;
-                require(is_potential_safe(&view.theirs, zone.0[0]), "the potential is too high")?;
+                require(
+                    is_potential_safe(&view.theirs, zone.0[0], &self.meter)?,
+                    "the potential is too high",
+                )?;
             }
         }
         self.claims.push(claim);
@@ -103,6 +111,7 @@ impl<const W: usize> Part<W> {
 
     /// Checks that the goal is reached from `position` itself.
     pub fn conclude(&self, position: &Position, link: &Link) -> Checked {
+        self.meter.begin_step();
         let owned = |by| Set::of((0..self.cells).filter(|&c| position.board().cells()[c] == by));
         let free = owned(None);
         let mine = needs(&self.my_lines, owned(Some(self.prover)), free);
@@ -119,6 +128,7 @@ impl<const W: usize> Part<W> {
     /// Checks that `link` reaches the goal from `view`, and gives the zone with which it does.
     fn follow(&self, mut view: View<W>, prover_moves: bool, link: &Link) -> Checked<Zone<W>> {
         require(!view.theirs.contains(&Set::EMPTY), "the opponent completes a line")?;
+        self.meter.spend(self.my_lines.len() + self.their_lines.len())?;
         if view.mine.contains(&Set::EMPTY) {
             return Ok(Zone([view.free; 3]));
         }
@@ -128,6 +138,7 @@ impl<const W: usize> Part<W> {
             require(self.goal == Goal::Hold, "pairs cannot prove a win")?;
             require(a != b && view.free.has(a) && view.free.has(b), "a pair needs two free cells")?;
             let pair = Set::of([a, b]);
+            self.meter.spend(view.theirs.len())?;
             view.theirs.retain(|&need| !pair.is_within(need));
             (view.free, paired) = (view.free - pair, paired | pair);
         }
@@ -137,7 +148,10 @@ impl<const W: usize> Part<W> {
         };
         let claim = self.claims.get(step).ok_or("a link leads to no earlier step")?;
         require(claim.prover_moves == prover_moves, "a link leads to the wrong player's turn")?;
-        require(view.equals_or_beats(self.view(claim)), "a link leads to an easier board")?;
+        require(
+            view.equals_or_beats(self.view(claim), &self.meter)?,
+            "a link leads to an easier board",
+        )?;
         Ok(Zone(claim.zone.0.map(|set| set | paired)))
     }
 
@@ -171,32 +185,50 @@ fn check_alias<const W: usize>(
     board: &[u8],
     open: Set<W>,
     alias: &Alias,
+    meter: &Meter,
 ) -> Checked {
     let Alias { cell, like, ref swaps } = *alias;
     require(view.free.has(cell) && (view.free - open).has(like), "an alias has the wrong cells")?;
     // Swaps of equal symbols take tolerated markers to tolerated markers.
     let are_equal = |&[a, b]: &[Cell; 2]| board.get(a).is_some() && board.get(a) == board.get(b);
     require(swaps.iter().all(are_equal), "an alias swaps cells that differ")?;
-    let renamed = swaps.iter().copied().fold(view.after(cell, false), View::swapped);
-    let is_alias = !renamed.free.has(like) && renamed.equals_or_beats(view.after(like, false));
+    // For each cell, the one whose content the swaps bring there.
+    let mut sources: Vec<Cell> = (0..board.len()).collect();
+    swaps.iter().for_each(|&[a, b]| sources.swap(a, b));
+    let renamed = view.after(cell, false).renamed(&sources, meter)?;
+    let is_alias =
+        !renamed.free.has(like) && renamed.equals_or_beats(view.after(like, false), meter)?;
     require(is_alias, "an alias is a better move than the one that it is like")
 }
 
 /// The criterion of Erdős and Selfridge, with the opponent to move and given all but the `core`.
-fn is_potential_safe<const W: usize>(needs: &[Set<W>], core: Set<W>) -> bool {
+fn is_potential_safe<const W: usize>(
+    needs: &[Set<W>],
+    core: Set<W>,
+    meter: &Meter,
+) -> Checked<bool> {
     const ONE: u64 = 1 << 32;
-    // A need that contains another is stopped whenever that one is.
+    let weight = |&need: &Set<W>| ONE >> (need & core).len().min(32);
     let mut by_size = needs.to_vec();
-    by_size.sort_unstable_by_key(|need| need.len());
-    let mut needs = Vec::<Set<W>>::new();
-    for need in by_size {
-        if !needs.iter().any(|smaller| smaller.is_within(need)) {
-            needs.push(need);
+    by_size.sort_unstable_by_key(|&need| (need.len(), need));
+    by_size.dedup();
+    let (mut needs, mut total) = (Vec::<Set<W>>::new(), 0);
+    for equals in by_size.chunk_by(|a, b| a.len() == b.len()) {
+        let smaller = needs.len();
+        for need in equals {
+            meter.spend(smaller)?;
+            // A need that contains another is stopped whenever that one is.
+            if !needs[..smaller].iter().any(|other| other.is_within(*need)) {
+                needs.push(*need);
+                total += weight(need);
+            }
+            if total >= ONE {
+                return Ok(false);
+            }
         }
     }
-    let weight = |&need: &Set<W>| ONE >> (need & core).len().min(32);
     let share = |cell| needs.iter().filter(|need| need.has(cell)).map(weight).sum::<u64>();
-    needs.iter().map(weight).sum::<u64>() + core.cells().map(share).max().unwrap_or(0) < ONE
+    Ok(total + core.cells().map(share).max().unwrap_or(0) < ONE)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! A board seen as what each player still needs.
 
-use super::set::Set;
+use super::{Checked, meter::Meter, set::Set};
 use crate::rules::Cell;
 
 /// The free cells, and for each line that a player can still complete, its *need*: its free cells.
@@ -29,24 +29,38 @@ impl<const W: usize> View<W> {
         View { free: self.free - taken, mine, theirs }
     }
 
-    /// With two cells exchanged.
-    pub fn swapped(mut self, swap: [Cell; 2]) -> Self {
-        let sets = self.mine.iter_mut().chain(&mut self.theirs).chain([&mut self.free]);
-        sets.for_each(|set| *set = set.swapped(swap));
-        self
+    /// With each cell's content taken from its place in `sources`, which is a permutation.
+    pub fn renamed(mut self, sources: &[Cell], meter: &Meter) -> Checked<Self> {
+        let mut images = vec![0; sources.len()];
+        sources.iter().enumerate().for_each(|(image, &source)| images[source] = image);
+        for set in self.mine.iter_mut().chain(&mut self.theirs).chain([&mut self.free]) {
+            meter.spend(set.len())?;
+            *set = Set::of(set.cells().map(|cell| images[cell]));
+        }
+        Ok(self)
     }
 
     /// Whether a prover's strategy for `other` also works here: whenever it completes a need there
     /// it completes one here, and the opponent completes none here without completing one there.
-    pub fn equals_or_beats(mut self, mut other: Self) -> bool {
-        other.free.is_within(self.free)
-            && each_contains_one(&other.mine, &mut self.mine)
-            && each_contains_one(&self.theirs, &mut other.theirs)
+    pub fn equals_or_beats(mut self, mut other: Self, meter: &Meter) -> Checked<bool> {
+        Ok(other.free.is_within(self.free)
+            && each_contains_one(&other.mine, &mut self.mine, meter)?
+            && each_contains_one(&self.theirs, &mut other.theirs, meter)?)
     }
 }
 
-fn each_contains_one<const W: usize>(larger: &[Set<W>], smaller: &mut [Set<W>]) -> bool {
+fn each_contains_one<const W: usize>(
+    larger: &[Set<W>],
+    smaller: &mut [Set<W>],
+    meter: &Meter,
+) -> Checked<bool> {
+    meter.spend(larger.len() + smaller.len())?;
     smaller.sort_unstable();
-    let contains_one = |set| smaller.iter().any(|small| small.is_within(set));
-    larger.iter().all(|set| smaller.binary_search(set).is_ok() || contains_one(*set))
+    for set in larger.iter().filter(|set| smaller.binary_search(set).is_err()) {
+        let Some(tried) = smaller.iter().position(|small| small.is_within(*set)) else {
+            return Ok(false);
+        };
+        meter.spend(tried)?;
+    }
+    Ok(true)
 }

@@ -9,7 +9,7 @@ use crate::{
         format::{self, Record},
     },
     rules::{Cell, Position},
-    search::{Solver, Value},
+    search::{Solver, Value, memory::room_for},
 };
 
 const COLUMNS_IN_A_RECORD: usize = 4096;
@@ -17,7 +17,7 @@ const COLUMNS_IN_A_RECORD: usize = 4096;
 pub(super) fn prove(job: Job, solver: &mut Solver, out: &mut Output) -> Result<Value, ProveError> {
     let game = job.position.game();
     let value = out.claim(job.position, solver.verdict(job.position, job.control)?.outcome)?;
-    let room = job.room_for::<[u128; 2]>() as u64;
+    let room = room_for::<[u128; 2]>(job.memory) as u64;
     for (prover, goal) in format::parts(job.position, value) {
         let (mut columns, mut remembered) = (Vec::new(), 0);
         let mut choose = |walk: &Walk, position: &Position| -> Result<Cell, ProveError> {

@@ -84,12 +84,12 @@ impl Prover {
         let control = Control::new(&query.clone().weak(!position.game().has_gravity()));
         let job = Job { position, control: &control, memory: self.memory };
         let resources = self.solver.resources();
-        let value = match (Outcome::of_ended(position), position.game().cells()) {
-            (Some(outcome), _) => out.claim(position, outcome)?,
-            _ if position.game().has_gravity() => gravity::prove(job, &mut self.solver, &mut out)?,
-            (_, ..=64) => placement::prove::<1>(job, resources, &mut out)?,
-            (_, 65..=256) => placement::prove::<4>(job, resources, &mut out)?,
-            _ => placement::prove::<8>(job, resources, &mut out)?,
+        let value = match Outcome::of_ended(position) {
+            Some(outcome) => out.claim(position, outcome)?,
+            None if position.game().has_gravity() => {
+                gravity::prove(job, &mut self.solver, &mut out)?
+            }
+            None => placement::prove(job, resources, &mut out)?,
         };
         let steps = out.steps;
         text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.flush()?;
@@ -103,13 +103,6 @@ struct Job<'a> {
     position: &'a Position,
     control: &'a Control,
     memory: usize,
-}
-
-impl Job<'_> {
-    /// How many `T`s a hash table holds in the memory. While it grows, it takes 3.5 times their size.
-    fn room_for<T>(&self) -> usize {
-        self.memory / 7 * 2 / (size_of::<T>() + 1)
-    }
 }
 
 struct Output<'a> {

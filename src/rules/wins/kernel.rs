@@ -21,8 +21,9 @@ use super::{
     Line,
     batch::Collector,
     bits::{Bits, ones},
-    vector::{Backend, MAX_WORDS, Portable, Vector},
+    vector::{MAX_WORDS, Portable, Vector},
 };
+use crate::cpu::Isa;
 
 /// Rows between tests for an empty tile. On a half-full board a tile lasts about 11 rows, and an
 /// earlier test would often be mispredicted.
@@ -41,23 +42,21 @@ static MASKS: [u64; 2 * MAX_WORDS + 1] = {
 
 /// Gives `collector` the lines of `k` set bits that it wants, for each of `steps`.
 pub(super) fn scan(
-    backend: Backend,
+    isa: Isa,
     bits: &Bits,
     k: usize,
     steps: Range<usize>,
     collector: &mut Collector,
 ) {
-    match backend {
-        Backend::Portable => scan_with(Portable, bits, k, steps, collector),
+    match isa {
+        Isa::Portable => scan_with(Portable, bits, k, steps, collector),
         #[cfg(target_arch = "x86_64")]
-        Backend::Avx2(avx2) => {
-            #[target_feature(enable = "avx2")]
-            fn with_avx2(v: impl Vector, b: &Bits, k: usize, s: Range<usize>, c: &mut Collector) {
-                scan_with(v, b, k, s, c);
-            }
-            // SAFETY: the value `avx2` shows that the processor has AVX2.
-            unsafe { with_avx2(avx2, bits, k, steps, collector) }
-        }
+        Isa::Avx2(avx2) => avx2.run(
+            #[inline(always)]
+            move || scan_with(avx2, bits, k, steps, collector),
+        ),
+        #[cfg(target_arch = "aarch64")]
+        Isa::Neon(neon) => scan_with(neon, bits, k, steps, collector),
     }
 }
 

@@ -7,9 +7,8 @@ use super::{
     batch::{Batch, Collector},
     bits::Bits,
     kernel,
-    vector::Backend,
 };
-use crate::rules::Cell;
+use crate::{cpu::Isa, rules::Cell};
 
 /// With at most one marker in this many cells, trying pairs of markers beats the kernel.
 const SPARSE: usize = 16;
@@ -25,7 +24,7 @@ const JOB_PAIRS: usize = 1 << 15;
 /// Lines are found at places, which are in the order of the cells; `to_cells` converts them.
 pub(super) struct Markers<'a, T> {
     pub k: usize,
-    pub backend: Backend,
+    pub isa: Isa,
     form: Form<'a, T>,
 }
 
@@ -65,7 +64,7 @@ impl<'a, T: Copy + PartialEq + Sync> Markers<'a, T> {
             bits.mark(0, &row[span], row[offset]);
             Form::Row { bits, offset }
         };
-        Some(Markers { k, backend: Backend::fastest(), form })
+        Some(Markers { k, isa: Isa::fastest(), form })
     }
 
     /// The cells of a grid that hold `marker`, unless no line fits.
@@ -80,7 +79,7 @@ impl<'a, T: Copy + PartialEq + Sync> Markers<'a, T> {
             for (index, row) in cells.chunks(width).enumerate() {
                 bits.mark(index * stride, row, marker);
             }
-            Markers { k, backend: Backend::fastest(), form: Form::Grid { bits, width, steps } }
+            Markers { k, isa: Isa::fastest(), form: Form::Grid { bits, width, steps } }
         })
     }
 
@@ -107,7 +106,7 @@ impl<'a, T: Copy + PartialEq + Sync> Markers<'a, T> {
 
     /// The first `capacity` or more lines in `wanted`, and the point before which there are no others.
     pub fn search(&self, wanted: Range<Line>, capacity: usize) -> (Vec<Line>, Line) {
-        let (k, backend) = (self.k, self.backend);
+        let (k, isa) = (self.k, self.isa);
         let (from, window) = (wanted.start.start, wanted.end.start - wanted.start.start);
         let batch = Batch::new(wanted, capacity);
         match &self.form {
@@ -124,7 +123,7 @@ impl<'a, T: Copy + PartialEq + Sync> Markers<'a, T> {
                 let size = (JOB_BITS / window.saturating_mul(k).clamp(1, bits.len())).max(1);
                 batch.fill(|job, collector| {
                     let steps = 1 + job * size..past_last_step.min(1 + (job + 1) * size);
-                    kernel::scan(backend, bits, k, steps.clone(), collector);
+                    kernel::scan(isa, bits, k, steps.clone(), collector);
                     steps.end < past_last_step
                         && collector.wanted().end > Line { start: from, step: steps.end }
                 });
@@ -132,7 +131,7 @@ impl<'a, T: Copy + PartialEq + Sync> Markers<'a, T> {
             Form::Grid { bits, steps, .. } => batch.fill(|_, collector| {
                 // Four passes over the bits take too little time to share between threads.
                 for &step in steps {
-                    kernel::scan(backend, bits, k, step..step + 1, collector);
+                    kernel::scan(isa, bits, k, step..step + 1, collector);
                 }
                 false
             }),

@@ -5,7 +5,8 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 
-use super::{Line, markers::Markers, stream::Stream, vector::Backend};
+use super::{Line, markers::Markers, stream::Stream};
+use crate::cpu::Isa;
 
 /// Every start and step.
 fn plain(row: &[bool], k: usize) -> Vec<Line> {
@@ -21,10 +22,10 @@ fn random_row(len: usize, k: usize, odds: f64, seed: u64) -> Vec<bool> {
 }
 
 fn on_each_backend(row: &[bool], k: usize, check: impl Fn(Markers<bool>)) {
-    for backend in Backend::available() {
+    for isa in Isa::available() {
         match Markers::in_row(row, true, k) {
             Some(mut markers) => {
-                markers.backend = backend;
+                markers.isa = isa;
                 check(markers);
             }
             None => assert_eq!(plain(row, k), []),

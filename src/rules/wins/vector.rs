@@ -15,28 +15,6 @@ pub(super) trait Vector: Copy {
     fn is_zero(self, tile: Self::Tile) -> bool;
 }
 
-/// An instruction set chosen at run time.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Backend {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
-}
-
-impl Backend {
-    /// Those that this processor has, the fastest last.
-    pub fn available() -> impl Iterator<Item = Backend> {
-        let all = std::iter::once(Backend::Portable);
-        #[cfg(target_arch = "x86_64")]
-        let all = all.chain(avx2::Avx2::detect().map(Backend::Avx2));
-        all
-    }
-
-    pub fn fastest() -> Backend {
-        Backend::available().last().unwrap_or(Backend::Portable)
-    }
-}
-
 /// Plain words, which the compiler may put in the vectors that every processor of the target has.
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -62,20 +40,11 @@ impl Vector for Portable {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub(super) mod avx2 {
+mod avx2 {
     use std::arch::x86_64::*;
 
     use super::Vector;
-
-    /// Only `detect` makes one.
-    #[derive(Clone, Copy, Debug)]
-    pub struct Avx2(());
-
-    impl Avx2 {
-        pub fn detect() -> Option<Avx2> {
-            is_x86_feature_detected!("avx2").then_some(Avx2(()))
-        }
-    }
+    use crate::cpu::Avx2;
 
     impl Vector for Avx2 {
         type Tile = [__m256i; 4];
@@ -114,6 +83,49 @@ pub(super) mod avx2 {
             unsafe {
                 let any = _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d));
                 _mm256_testz_si256(any, any) != 0
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod neon {
+    use std::{arch::aarch64::*, array};
+
+    use super::Vector;
+    use crate::cpu::Neon;
+
+    impl Vector for Neon {
+        type Tile = [uint64x2_t; 8];
+
+        #[inline(always)]
+        fn load(self, words: &[u64], at: usize) -> Self::Tile {
+            let (words, shift) = (words[at / 64..at / 64 + 17].as_ptr(), (at % 64) as i64);
+            // SAFETY: `self` shows that the processor has NEON. The last load reads words 15 and 16
+            // of the 17 just sliced.
+            unsafe {
+                // A negative count shifts down, and a shift by 64 gives 0.
+                let (down, up) = (vdupq_n_s64(-shift), vdupq_n_s64(64 - shift));
+                array::from_fn(|i| {
+                    let (low, high) =
+                        (vld1q_u64(words.add(2 * i)), vld1q_u64(words.add(2 * i + 1)));
+                    vorrq_u64(vshlq_u64(low, down), vshlq_u64(high, up))
+                })
+            }
+        }
+
+        #[inline(always)]
+        fn and(self, a: Self::Tile, b: Self::Tile) -> Self::Tile {
+            // SAFETY: `self` shows that the processor has NEON.
+            array::from_fn(|i| unsafe { vandq_u64(a[i], b[i]) })
+        }
+
+        #[inline(always)]
+        fn is_zero(self, tile: Self::Tile) -> bool {
+            // SAFETY: `self` shows that the processor has NEON.
+            unsafe {
+                let any = tile.into_iter().fold(vdupq_n_u64(0), |any, part| vorrq_u64(any, part));
+                vmaxvq_u32(vreinterpretq_u32_u64(any)) == 0
             }
         }
     }

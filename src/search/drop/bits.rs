@@ -8,6 +8,8 @@ use std::{
 use ethnum::U256;
 
 /// One or more bitboards, operated on together. Every pattern is written once, over this trait.
+///
+/// A value shows that the processor has the instructions for it, so each is made from another.
 pub trait Lanes:
     Copy
     + BitAnd<Output = Self>
@@ -23,9 +25,9 @@ pub trait Lanes:
     const COUNT: usize;
 
     /// `bits` in every lane.
-    fn splat(bits: Self::Bits) -> Self;
+    fn splat(self, bits: Self::Bits) -> Self;
     /// Fills the lanes in order.
-    fn from_fn(lane: impl FnMut() -> Self::Bits) -> Self;
+    fn filled(self, lane: impl FnMut() -> Self::Bits) -> Self;
     fn lane(&self, index: usize) -> Self::Bits;
     /// Shifts towards higher bits, by less than a lane's width.
     fn up(self, by: u32) -> Self;
@@ -42,19 +44,19 @@ pub trait Lanes:
 
     /// Runs `code`, compiled for the instruction set that these lanes need.
     #[inline(never)]
-    fn run<R>(code: impl FnOnce() -> R) -> R {
+    fn run<R>(self, code: impl FnOnce() -> R) -> R {
         code()
     }
 
     #[inline(always)]
-    fn zero() -> Self {
-        Self::splat(Self::Bits::ZERO)
+    fn zero(self) -> Self {
+        self.splat(Self::Bits::ZERO)
     }
 
     /// The lowest set bit of each lane.
     #[inline(always)]
     fn lowest(self) -> Self {
-        self & Self::zero().minus(self)
+        self & self.zero().minus(self)
     }
 }
 
@@ -94,11 +96,11 @@ macro_rules! bitboard {
             const COUNT: usize = 1;
 
             #[inline(always)]
-            fn splat(bits: $int) -> $int {
+            fn splat(self, bits: $int) -> $int {
                 bits
             }
             #[inline(always)]
-            fn from_fn(mut lane: impl FnMut() -> $int) -> $int {
+            fn filled(self, mut lane: impl FnMut() -> $int) -> $int {
                 lane()
             }
             #[inline(always)]

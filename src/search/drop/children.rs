@@ -3,7 +3,6 @@
 use super::{
     bits::{Bits, Lanes},
     follow_up::FollowUp,
-    guard::guarded_score,
     key::key,
     node::{Moved, Node},
     patterns::{Lines, safe_moves},
@@ -13,9 +12,6 @@ use super::{
 
 /// Mirror images share a key up to this ply. Later they seldom meet in one search.
 const MIRROR_PLIES: u32 = 12;
-
-/// With more lines open than this, a search for cells to guard seldom succeeds.
-const GUARDED_LINES: u32 = 12;
 
 /// One or more moves, and what is known after each, from the view of the player who makes it.
 #[derive(Clone, Copy)]
@@ -51,17 +47,17 @@ pub struct Cutoff<B> {
 
 /// The moves of one node. The search keeps one for each ply.
 pub struct Children<L> {
+    /// Any value, from which to make others.
+    pub lanes: L,
     pub batches: Vec<Child<L>>,
     pub candidates: Vec<Candidate>,
 }
 
-impl<L: Lanes> Default for Children<L> {
-    fn default() -> Self {
-        Children { batches: Vec::new(), candidates: Vec::new() }
-    }
-}
-
 impl<L: Lanes> Children<L> {
+    pub fn new(lanes: L) -> Self {
+        Children { lanes, batches: Vec::new(), candidates: Vec::new() }
+    }
+
     /// Finds the candidates of a node that has safe moves and no immediate win. Returns the most
     /// that any other move scores, which is below `target`, or else a move that reaches `target`.
     #[inline(always)]
@@ -76,7 +72,7 @@ impl<L: Lanes> Children<L> {
         let empty = node.empty(shape);
         let (mut left, mut others) = (node.moves, -win_in(2, empty));
         while left != L::Bits::ZERO {
-            let bit = L::from_fn(|| left.pop());
+            let bit = self.lanes.filled(|| left.pop());
             let used = !bit.zero_lanes() & ((1 << L::COUNT) - 1);
             let cutoff = |lane: usize, score| Err(Cutoff { bit: bit.lane(lane), score });
             let moved = Moved::new(shape, node, bit);
@@ -118,7 +114,7 @@ impl<L: Lanes> Children<L> {
             let mut key = key(shape, &moved);
             if node.ply < MIRROR_PLIES {
                 let (keys, mut lane) = (key, 0..);
-                key = L::from_fn(|| {
+                key = keys.filled(|| {
                     let key = keys.lane(lane.next().unwrap_or(0));
                     key.min(shape.mirror(key))
                 });
@@ -145,27 +141,6 @@ impl<L: Lanes> Children<L> {
             });
         }
         Ok(others)
-    }
-
-    /// Looks for a candidate that reaches `target` by guarding the opponent's lines.
-    #[inline(always)]
-    pub fn guard<S: Shape<Bits = L::Bits>>(
-        &self,
-        shape: &S,
-        node: &Node<L::Bits>,
-        target: Score,
-    ) -> Result<(), Cutoff<L::Bits>> {
-        if target <= 0 {
-            for &candidate in &self.candidates {
-                let child = self.get(candidate);
-                if child.their_lines.count() <= GUARDED_LINES
-                    && let Some(score) = guarded_score::<S, L>(shape, node, &child, target)
-                {
-                    return Err(Cutoff { bit: child.bit, score });
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Ends [`examine`](Self::examine) where no move scores more than `best`.
@@ -225,7 +200,7 @@ impl<B: Bits> Child<B> {
 /// Where lines start within `cells`, for the player who moves at `ply`.
 #[inline(always)]
 fn open_lines<S: Shape, L: Lanes<Bits = S::Bits>>(shape: &S, cells: L, ply: u32) -> L {
-    if shape.lines_count(ply) { Lines::within(shape, cells).across() } else { L::zero() }
+    if shape.lines_count(ply) { Lines::within(shape, cells).across() } else { cells.zero() }
 }
 
 /// The indices of the set bits of `mask`.

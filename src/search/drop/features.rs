@@ -30,15 +30,15 @@ pub const ROWS: usize = OUTPUT + TARGETS;
 /// The planes after a stone of mine on each `bit`, which gives me `my_threats`.
 #[inline(always)]
 pub fn planes<L: Lanes<Bits = u64>>(node: &Node<u64>, bit: L, my_threats: L) -> [L; PLANES] {
-    let (mine, theirs) = (L::splat(node.mine) | bit, L::splat(node.mine ^ node.stones));
-    let empty = L::splat(Standard.board()) ^ mine ^ theirs;
+    let (mine, theirs) = (bit.splat(node.mine) | bit, bit.splat(node.mine ^ node.stones));
+    let empty = bit.splat(Standard.board()) ^ mine ^ theirs;
     let ((my_halves, my_lines), (their_halves, their_lines)) =
         (prospects(mine, empty), prospects(theirs, empty));
-    let heights = (mine | theirs).plus(L::splat(Standard.bottom()));
+    let heights = (mine | theirs).plus(bit.splat(Standard.bottom()));
     [
         heights,
         my_threats,
-        L::splat(node.their_threats) & empty,
+        bit.splat(node.their_threats) & empty,
         my_halves,
         their_halves,
         my_lines,

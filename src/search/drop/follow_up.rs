@@ -34,16 +34,17 @@ pub struct FollowUp<L> {
 impl<L: Lanes> FollowUp<L> {
     #[inline(always)]
     pub fn new<S: Shape<Bits = L::Bits>>(shape: &S, moved: &Moved<L>) -> FollowUp<L> {
-        let (mut upper, mut unpaired) = (L::splat(shape.upper()), L::zero());
+        let lanes = moved.mine;
+        let (mut upper, mut unpaired) = (lanes.splat(shape.upper()), lanes.zero());
         if (shape.cells() - moved.ply).is_multiple_of(2) {
             let threat = (moved.my_threats & !upper & !moved.playable).lowest();
-            let top = L::splat(shape.spare()) & !up_to(shape, threat);
+            let top = lanes.splat(shape.spare()) & !up_to(shape, threat);
             upper = upper ^ top.minus(top.down(shape.height()));
-            unpaired = threat.if_zero() & L::splat(shape.spare());
+            unpaired = threat.if_zero() & lanes.splat(shape.spare());
         }
         let claimed = moved.empty & upper & !moved.playable;
         let my_threats = moved.my_threats & claimed;
-        let mine = if shape.lines_count(moved.ply) { moved.mine | claimed } else { L::zero() };
+        let mine = if shape.lines_count(moved.ply) { moved.mine | claimed } else { lanes.zero() };
         let my_lines = Lines::within(shape, mine);
 
         // They get no cell above a threat of mine: I win on the way there.
@@ -51,7 +52,7 @@ impl<L: Lanes> FollowUp<L> {
         let mut holes = Lines::within(shape, theirs);
         // Nor do they complete a row that lies above a row of mine: mine is filled first.
         holes.horizontal = holes.horizontal & up_to(shape, my_lines.horizontal);
-        let holes = if shape.lines_count(moved.ply + 1) { holes.union() } else { L::zero() };
+        let holes = if shape.lines_count(moved.ply + 1) { holes.union() } else { lanes.zero() };
         FollowUp {
             holes: holes | unpaired,
             my_lines: my_lines.union(),

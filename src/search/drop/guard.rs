@@ -14,7 +14,7 @@ use std::cell::Cell;
 
 use super::{
     bits::{Bits, Lanes},
-    children::Child,
+    children::{Child, Children, Cutoff},
     node::Node,
     patterns::{Lines, playable, runs, up_to},
     score::Score,
@@ -23,6 +23,32 @@ use super::{
 
 /// The search usually takes a few steps, but is exponential at worst, and looks at no clock.
 const MOST_STEPS: u32 = 4096;
+
+/// With more lines open than this, a search for cells to guard seldom succeeds.
+const GUARDED_LINES: u32 = 12;
+
+impl<L: Lanes> Children<L> {
+    /// Looks for a candidate that reaches `target` by guarding the opponent's lines.
+    #[inline(always)]
+    pub fn guard<S: Shape<Bits = L::Bits>>(
+        &self,
+        shape: &S,
+        node: &Node<L::Bits>,
+        target: Score,
+    ) -> Result<(), Cutoff<L::Bits>> {
+        if target <= 0 {
+            for &candidate in &self.candidates {
+                let child = self.get(candidate);
+                if child.their_lines.count() <= GUARDED_LINES
+                    && let Some(score) = guarded_score(self.lanes, shape, node, &child, target)
+                {
+                    return Err(Cutoff { bit: child.bit, score });
+                }
+            }
+        }
+        Ok(())
+    }
+}
 
 /// The position after my move, and the score to reach.
 struct Guard<'a, S: Shape> {
@@ -40,6 +66,7 @@ struct Guard<'a, S: Shape> {
 /// My score at least, after a safe move to `child`, if guarding shows that it reaches `target`.
 #[inline(always)]
 pub fn guarded_score<S: Shape, L: Lanes>(
+    lanes: L,
     shape: &S,
     node: &Node<S::Bits>,
     child: &Child<S::Bits>,
@@ -63,7 +90,7 @@ pub fn guarded_score<S: Shape, L: Lanes>(
     if guarded & guarded.up(1) != S::Bits::ZERO {
         return None;
     }
-    guard.extend::<L>(guarded, S::Bits::ZERO, &Lines::within(shape, guard.theirs | guard.empty))
+    guard.extend(lanes, guarded, S::Bits::ZERO, &Lines::within(shape, guard.theirs | guard.empty))
 }
 
 impl<S: Shape> Guard<'_, S> {
@@ -71,21 +98,23 @@ impl<S: Shape> Guard<'_, S> {
     #[inline(always)]
     fn extend<L: Lanes>(
         &self,
+        lanes: L,
         guarded: S::Bits,
         paired: S::Bits,
         lines: &Lines<S::Bits>,
     ) -> Option<Score> {
         let score = self.score(guarded).filter(|&score| score >= self.target)?;
         self.steps_left.set(self.steps_left.get().checked_sub(1)?);
-        L::run(
+        lanes.run(
             #[inline(always)]
-            move || self.stop_one::<L>(guarded, paired, lines, score),
+            move || self.stop_one(lanes, guarded, paired, lines, score),
         )
     }
 
     #[inline(always)]
     fn stop_one<L: Lanes>(
         &self,
+        lanes: L,
         guarded: S::Bits,
         paired: S::Bits,
         lines: &Lines<S::Bits>,
@@ -119,14 +148,14 @@ impl<S: Shape> Guard<'_, S> {
             across[direction] = across[direction] & !(line & (left | left.minus(S::Bits::ONE)));
             let [horizontal, rising, falling] = across;
             let rest = Lines { horizontal, rising, falling, ..lines };
-            if let Some(score) = self.extend::<L>(guarded, paired | left | right, &rest) {
+            if let Some(score) = self.extend(lanes, guarded, paired | left | right, &rest) {
                 return Some(score);
             }
         }
         let mut cells =
             line & self.empty & !self.playable & !(guarded.up(1) | guarded.down(1) | paired.up(1));
         while cells != none {
-            if let Some(score) = self.extend::<L>(guarded | cells.pop(), paired, &lines) {
+            if let Some(score) = self.extend(lanes, guarded | cells.pop(), paired, &lines) {
                 return Some(score);
             }
         }

@@ -12,7 +12,7 @@ use super::{bits::Lanes, node::Moved, patterns::Lines, shape::Shape};
 #[inline(always)]
 pub fn key<S: Shape, L: Lanes<Bits = S::Bits>>(shape: &S, moved: &Moved<L>) -> L {
     let stones = moved.mine | moved.theirs;
-    let useful = moved.mine & Lines::cover(shape, moved.mine | moved.empty, L::zero());
-    let blocking = moved.mine & Lines::cover(shape, L::splat(shape.board()) ^ useful, stones);
-    useful | blocking | stones.plus(L::splat(shape.bottom()))
+    let useful = moved.mine & Lines::cover(shape, moved.mine | moved.empty, stones.zero());
+    let blocking = moved.mine & Lines::cover(shape, stones.splat(shape.board()) ^ useful, stones);
+    useful | blocking | stones.plus(stones.splat(shape.bottom()))
 }

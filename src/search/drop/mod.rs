@@ -1,28 +1,26 @@
 //! The Connect Four engine: alpha-beta on bitboards, for any size and any k.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-mod bits;
+pub(crate) mod bits;
 pub(super) mod book;
-mod children;
-mod features;
+pub(crate) mod children;
+pub(crate) mod features;
 mod follow_up;
 mod guard;
 mod key;
-mod network;
-mod node;
+pub(crate) mod network;
+pub(crate) mod node;
 mod order;
 mod patterns;
 mod root;
-pub(super) mod score;
+pub(crate) mod score;
 mod search;
-mod shape;
+pub(crate) mod shape;
 mod table;
 mod team;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "train")]
-pub(super) mod train;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(crate) mod vector;
 
 use ethnum::U256;
 
@@ -37,7 +35,7 @@ use super::{
     SolveError,
     engine::{EngineKind, Made, Resources},
 };
-use crate::rules::Game;
+use crate::{cpu::Isa, rules::Game};
 
 /// With a spare bit for each column, any board of this many cells fits in 256 bits.
 const MAX_CELLS: usize = 128;
@@ -62,32 +60,40 @@ fn supports(game: &Game) -> Result<(), SolveError> {
 fn engine(game: &Game, resources: Resources) -> Made {
     match (game.width() * (game.height() + 1), is_ordinary_four(game)) {
         _ if Standard::is(game) && cfg!(target_endian = "little") => {
-            one_word(Standard, Learned, resources)
+            one_word(Isa::fastest(), Standard, Learned, resources)
         }
-        (..=64, true) => one_word(AnySize::<u64, true>::of(game), ByThreats, resources),
-        (..=64, false) => one_word(AnySize::<u64, false>::of(game), ByThreats, resources),
-        (..=128, true) => {
-            boxed::<_, u128, _>(AnySize::<u128, true>::of(game), ByThreats, resources)
+        (..=64, true) => {
+            one_word(Isa::fastest(), AnySize::<u64, true>::of(game), ByThreats, resources)
         }
-        (..=128, false) => {
-            boxed::<_, u128, _>(AnySize::<u128, false>::of(game), ByThreats, resources)
+        (..=64, false) => {
+            one_word(Isa::fastest(), AnySize::<u64, false>::of(game), ByThreats, resources)
         }
-        _ => boxed::<_, U256, _>(AnySize::<U256, false>::of(game), ByThreats, resources),
+        (..=128, true) => boxed(AnySize::<u128, true>::of(game), 0u128, ByThreats, resources),
+        (..=128, false) => boxed(AnySize::<u128, false>::of(game), 0u128, ByThreats, resources),
+        _ => boxed(AnySize::<U256, false>::of(game), U256::ZERO, ByThreats, resources),
     }
 }
 
-fn one_word<S: Shape<Bits = u64>>(shape: S, order: impl Order<S>, resources: Resources) -> Made {
-    #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
-        return boxed::<_, avx2::Avx2, _>(shape, order, resources);
+fn one_word<S: Shape<Bits = u64>>(
+    isa: Isa,
+    shape: S,
+    order: impl Order<S>,
+    resources: Resources,
+) -> Made {
+    match isa {
+        Isa::Portable => boxed(shape, 0u64, order, resources),
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx2(avx2) => boxed(shape, vector::Four::new(avx2), order, resources),
+        #[cfg(target_arch = "aarch64")]
+        Isa::Neon(neon) => boxed(shape, vector::Four::new(neon), order, resources),
     }
-    boxed::<_, u64, _>(shape, order, resources)
 }
 
 fn boxed<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>>(
     shape: S,
+    lanes: L,
     order: O,
     resources: Resources,
 ) -> Made {
-    Ok(Box::new(Root::<S, L, O>::new(shape, order, resources)?))
+    Ok(Box::new(Root::new(shape, lanes, order, resources)?))
 }

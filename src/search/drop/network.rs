@@ -84,7 +84,7 @@ impl<W: Weight> Side<W> {
         for row in features::node_rows(node, target) {
             self.add(&mut shared, row);
         }
-        let (mut batch, mut after) = (usize::MAX, [L::zero(); PLANES]);
+        let (mut batch, mut after) = (usize::MAX, [children.lanes; PLANES]);
         for i in 0..children.candidates.len() {
             let candidate = children.candidates[i];
             let index = candidate.index as usize;

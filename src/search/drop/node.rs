@@ -72,17 +72,17 @@ pub struct Moved<L> {
 impl<L: Lanes> Moved<L> {
     #[inline(always)]
     pub fn new<S: Shape<Bits = L::Bits>>(shape: &S, node: &Node<L::Bits>, moves: L) -> Moved<L> {
-        let (mine, stones) = (L::splat(node.mine) | moves, L::splat(node.stones) | moves);
-        let empty = L::splat(shape.board()) ^ stones;
+        let (mine, stones) = (moves.splat(node.mine) | moves, moves.splat(node.stones) | moves);
+        let empty = moves.splat(shape.board()) ^ stones;
         Moved {
             mine,
-            theirs: L::splat(node.mine ^ node.stones),
+            theirs: moves.splat(node.mine ^ node.stones),
             empty,
             playable: playable(shape, stones),
             my_threats: if shape.lines_count(node.ply) {
                 threats(shape, mine, empty)
             } else {
-                L::zero()
+                moves.zero()
             },
             ply: node.ply,
         }

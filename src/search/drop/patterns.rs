@@ -13,24 +13,24 @@ pub struct Lines<L> {
 }
 
 /// Evaluates `$value` for each direction, with `$step` the distance between neighbours in it.
-/// Directions in which no line fits give zero, so no shift passes the width of a bitboard.
+/// Directions in which no line fits give `$zero`, so no shift passes the width of a bitboard.
 macro_rules! by_direction {
-    ($shape:expr, |$step:ident| $value:expr) => {{
+    ($shape:expr, $zero:expr, |$step:ident| $value:expr) => {{
         let (wide, tall) = ($shape.width() >= $shape.k(), $shape.height() >= $shape.k());
         let stride = $shape.stride();
         Lines {
-            vertical: by_direction!(tall, $step = 1, $value),
-            horizontal: by_direction!(wide, $step = stride, $value),
-            rising: by_direction!(wide && tall, $step = stride + 1, $value),
-            falling: by_direction!(wide && tall, $step = stride - 1, $value),
+            vertical: by_direction!(tall, $zero, $step = 1, $value),
+            horizontal: by_direction!(wide, $zero, $step = stride, $value),
+            rising: by_direction!(wide && tall, $zero, $step = stride + 1, $value),
+            falling: by_direction!(wide && tall, $zero, $step = stride - 1, $value),
         }
     }};
-    ($fits:expr, $step:ident = $distance:expr, $value:expr) => {
+    ($fits:expr, $zero:expr, $step:ident = $distance:expr, $value:expr) => {
         if $fits {
             let $step = $distance;
             $value
         } else {
-            L::zero()
+            $zero
         }
     };
 }
@@ -63,15 +63,19 @@ impl<L: Lanes> Lines<L> {
     /// The lines that lie wholly in `cells`, which must all be on the board.
     #[inline(always)]
     pub fn within<S: Shape<Bits = L::Bits>>(shape: &S, cells: L) -> Lines<L> {
-        by_direction!(shape, |step| runs(cells, step, shape.k()))
+        by_direction!(shape, cells.zero(), |step| runs(cells, step, shape.k()))
     }
 
     /// The cells of the lines that lie wholly in `cells` but not wholly in `except`.
     #[inline(always)]
     pub fn cover<S: Shape<Bits = L::Bits>>(shape: &S, cells: L, except: L) -> L {
         let k = shape.k();
-        by_direction!(shape, |step| spread(runs(cells, step, k) & !runs(except, step, k), step, k))
-            .union()
+        by_direction!(shape, cells.zero(), |step| spread(
+            runs(cells, step, k) & !runs(except, step, k),
+            step,
+            k
+        ))
+        .union()
     }
 
     /// The lines that are in both sets.
@@ -101,12 +105,12 @@ impl<L: Lanes> Lines<L> {
 #[inline(always)]
 pub fn threats<S: Shape, L: Lanes<Bits = S::Bits>>(shape: &S, stones: L, empty: L) -> L {
     let gaps = shape.k() - 1;
-    let completing = by_direction!(shape, |step| {
+    let completing = by_direction!(shape, stones.zero(), |step| {
         // Over each split of the other cells into those ahead and those behind, in Horner's form.
-        let (mut ahead, mut any) = (!L::zero(), !L::zero());
+        let (mut ahead, mut any) = (!stones.zero(), !stones.zero());
         for count in 1..=gaps {
             // No stone lies above an empty cell.
-            ahead = if step == 1 { L::zero() } else { ahead & stones.down(count * step) };
+            ahead = if step == 1 { stones.zero() } else { ahead & stones.down(count * step) };
             any = ahead | (any & stones.up((gaps + 1 - count) * step));
         }
         any
@@ -117,14 +121,14 @@ pub fn threats<S: Shape, L: Lanes<Bits = S::Bits>>(shape: &S, stones: L, empty: 
 /// In each column, the cells up to and including the lowest of `marks`; all of it if it has none.
 #[inline(always)]
 pub fn up_to<S: Shape, L: Lanes<Bits = S::Bits>>(shape: &S, marks: L) -> L {
-    let stops = marks | L::splat(shape.spare());
-    stops ^ stops.minus(L::splat(shape.bottom()))
+    let stops = marks | marks.splat(shape.spare());
+    stops ^ stops.minus(marks.splat(shape.bottom()))
 }
 
 /// The cell in which a stone would land, for each column that is not full.
 #[inline(always)]
 pub fn playable<S: Shape, L: Lanes<Bits = S::Bits>>(shape: &S, stones: L) -> L {
-    stones.plus(L::splat(shape.bottom())) & L::splat(shape.board())
+    stones.plus(stones.splat(shape.bottom())) & stones.splat(shape.board())
 }
 
 /// The moves after which an opponent with these `threats` cannot win at once.

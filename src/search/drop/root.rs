@@ -13,7 +13,6 @@ use super::{
     search::{Context, Workspace},
     shape::Shape,
     table::{Bounds, Table},
-    team,
 };
 use crate::{
     rules::Position,
@@ -52,6 +51,7 @@ pub struct Root<S, L, O> {
 impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
     pub fn new(
         shape: S,
+        lanes: L,
         order: O,
         Resources { threads, memory }: Resources,
     ) -> Result<Self, SolveError> {
@@ -61,7 +61,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             .map_err(refused)?;
         table.set_size::<S::Bits>(STAGES[0].0);
         let workspaces = (0..threads)
-            .map(|_| Workspace::new(&shape, NEAR_BYTES).map_err(refused))
+            .map(|_| Workspace::new(&shape, lanes, NEAR_BYTES).map_err(refused))
             .collect::<Result<_, _>>()?;
         Ok(Root { shape, order, table, book: None, workspaces, stage: 0, searched: 0 })
     }
@@ -133,7 +133,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
         };
         let result = match &mut self.workspaces[..] {
             [mine, others @ ..] if budget > ALONE && !others.is_empty() => {
-                team::search(&context, node, target, mine, others)
+                context.search_together(node, target, mine, others)
             }
             all => context.search(node, target, &mut all[0], None),
         };

@@ -1,6 +1,6 @@
 //! The null-window search: can the player to move reach a target score?
 
-use std::io;
+use std::{io, thread};
 
 use super::{
     bits::{Bits, Lanes},
@@ -11,7 +11,7 @@ use super::{
     score::{Score, win_in},
     shape::Shape,
     table::{Bounds, Table},
-    team::Member,
+    team::{Interrupt, Member, Team},
 };
 use crate::search::control::Control;
 
@@ -23,15 +23,6 @@ const NEAR_PLIES: u32 = 16;
 /// The priority of a move that another thread is searching, put off until the others are done.
 const POSTPONED: i32 = i32::MIN;
 
-/// A search that ended early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interrupt {
-    /// A limit was reached, or another thread has finished the whole search.
-    Stop,
-    /// Another thread has decided the node that this one is searching at this ply.
-    Decided(u32),
-}
-
 /// What one thread keeps from search to search.
 pub struct Workspace<L> {
     near: Table,
@@ -40,8 +31,12 @@ pub struct Workspace<L> {
 }
 
 impl<L: Lanes> Workspace<L> {
-    pub fn new<S: Shape<Bits = L::Bits>>(shape: &S, table_bytes: usize) -> io::Result<Self> {
-        let levels = (0..shape.cells()).map(|_| Children::default()).collect();
+    pub fn new<S: Shape<Bits = L::Bits>>(
+        shape: &S,
+        lanes: L,
+        table_bytes: usize,
+    ) -> io::Result<Self> {
+        let levels = (0..shape.cells()).map(|_| Children::new(lanes)).collect();
         Ok(Workspace { near: Table::new::<S::Bits>(table_bytes, shape.bits())?, levels })
     }
 }
@@ -85,6 +80,29 @@ impl<S: Shape, O: Order<S>> Context<'_, S, O> {
         self.control.count(search.nodes % POLL);
         Some((score.ok()?, search.best))
     }
+
+    /// [`search`](Self::search) on this thread, and on one more for each of the `others`.
+    pub fn search_together<L: Lanes<Bits = S::Bits>>(
+        &self,
+        node: &Node<S::Bits>,
+        target: Score,
+        mine: &mut Workspace<L>,
+        others: &mut [Workspace<L>],
+    ) -> Option<(Score, S::Bits)> {
+        let team = Team::new();
+        let work =
+            |workspace| team.join(|member| self.search(node, target, workspace, Some(member)));
+        thread::scope(|scope| {
+            // A thread that the system refuses is done without.
+            let spawn = |workspace| {
+                thread::Builder::new().spawn_scoped(scope, move || work(workspace)).ok()
+            };
+            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+            helpers.into_iter().fold(work(mine), |result, helper| {
+                result.or(helper.join().expect("searches do not panic"))
+            })
+        })
+    }
 }
 
 /// One thread's search.
@@ -110,7 +128,7 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         hopeful: bool,
         levels: &mut [Children<L>],
     ) -> Result<Score, Interrupt> {
-        L::run(
+        levels.first().expect("a level for each empty cell").lanes.run(
             #[inline(always)]
             move || self.expand(node, target, hopeful, levels),
         )

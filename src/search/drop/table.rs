@@ -6,7 +6,7 @@
 //! that exposes a torn read.
 
 use std::{
-    io, slice,
+    io,
     sync::atomic::{
         AtomicU64,
         Ordering::{Acquire, Relaxed, Release},
@@ -14,17 +14,14 @@ use std::{
     },
 };
 
-use memmap2::{MmapMut, MmapRaw};
-
 use super::{bits::Bits, score::Score};
+use crate::{cpu, search::memory::Words};
 
 /// An entry's first word holds, from the bottom: 8 bits for each bound, 5 for the work, the tag.
 const TAG_SHIFT: u32 = 21;
 const TAG_BITS: u32 = 64 - TAG_SHIFT;
 /// A bucket's first entry keeps the costlier subtree, and its second the most recent other one.
 const WAYS: usize = 2;
-#[cfg(target_os = "linux")]
-const HUGE_PAGE: usize = 2 << 20;
 /// Odd, so that multiplying by it is a bijection on the integers of any width.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -85,7 +82,7 @@ fn work_of(word: u64) -> u64 {
 
 /// A table that uses the front of its memory, so that a small search touches little.
 pub struct Table {
-    memory: MmapRaw,
+    memory: Words,
     key_bits: u32,
     buckets: usize,
     /// The words of an entry.
@@ -95,14 +92,7 @@ pub struct Table {
 impl Table {
     /// Reserves `bytes` for keys of `key_bits`, and uses them all.
     pub fn new<B: Bits>(bytes: usize, key_bits: u32) -> io::Result<Table> {
-        let memory = MmapMut::map_anon(bytes)?;
-        // Huge pages spare a page-table walk on most probes. The front is left out, so that a small
-        // search does not wait for one to be zeroed. The table works without them.
-        #[cfg(target_os = "linux")]
-        if bytes > HUGE_PAGE {
-            let _ = memory.advise_range(memmap2::Advice::HugePage, HUGE_PAGE, bytes - HUGE_PAGE);
-        }
-        let mut table = Table { memory: memory.into(), key_bits, buckets: 0, entry: 1 };
+        let mut table = Table { memory: Words::zeroed(bytes / 8)?, key_bits, buckets: 0, entry: 1 };
         table.set_size::<B>(bytes);
         Ok(table)
     }
@@ -117,7 +107,7 @@ impl Table {
 
     /// Sets how much a blank table uses: `bytes`, or all that is reserved if that is less.
     pub fn set_size<B: Bits>(&mut self, bytes: usize) {
-        let words = bytes.min(self.memory.len()) / 8;
+        let words = (bytes / 8).min(self.words().len());
         let packs = B::WORDS == 1 && (words / WAYS) >> self.key_bits.saturating_sub(TAG_BITS) > 0;
         self.entry = if packs { 1 } else { 1 + B::WORDS };
         self.buckets = words / (WAYS * self.entry);
@@ -125,9 +115,7 @@ impl Table {
 
     #[inline(always)]
     fn words(&self) -> &[AtomicU64] {
-        // SAFETY: the mapping is page-aligned, zeroed and writable, lives as long as `self`, and
-        // is reached only through these atomics.
-        unsafe { slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.memory.len() / 8) }
+        self.memory.shared()
     }
 
     /// The index of the first word of `key`'s bucket, and its tag in place.
@@ -144,13 +132,7 @@ impl Table {
     /// Starts loading `key`'s bucket into the cache.
     #[inline(always)]
     pub fn prefetch<B: Bits>(&self, key: B) {
-        let address = self.words().as_ptr().wrapping_add(self.locate(key).0);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch reads nothing, and every x86-64 processor has the instruction.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-        }
-        let _ = address;
+        cpu::prefetch(self.words().as_ptr().wrapping_add(self.locate(key).0));
     }
 
     /// What is known about `key`.

@@ -4,58 +4,45 @@
 //! the others turn to their siblings first (Weill's ABDADA), and abandons a node as soon as the
 //! table shows that another has decided it. Announcements affect only the order of moves.
 
-use std::{
-    sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
-    thread,
-};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use super::{
-    bits::{Bits, Lanes},
-    node::Node,
-    order::Order,
+    bits::Bits,
     score::Score,
-    search::{Context, Interrupt, Workspace},
-    shape::Shape,
     table::{self, Table},
 };
 
 const SLOT_BITS: u32 = 13;
 
-/// [`Context::search`] on this thread and on one more for each of the `others`.
-pub fn search<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>>(
-    context: &Context<'_, S, O>,
-    node: &Node<S::Bits>,
-    target: Score,
-    mine: &mut Workspace<L>,
-    others: &mut [Workspace<L>],
-) -> Option<(Score, S::Bits)> {
-    let present = (0..1 << SLOT_BITS).map(|_| AtomicU32::new(0)).collect();
-    let team = Team { present, finished: AtomicBool::new(false) };
-    let work = |workspace| {
-        let result =
-            context.search(node, target, workspace, Some(Member { team: &team, path: Vec::new() }));
-        team.finished.store(true, Relaxed);
-        result
-    };
-    thread::scope(|scope| {
-        // A thread that the system refuses is done without.
-        let spawn =
-            |workspace| thread::Builder::new().spawn_scoped(scope, move || work(workspace)).ok();
-        let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-        helpers.into_iter().fold(work(mine), |result, helper| {
-            result.or(helper.join().expect("searches do not panic"))
-        })
-    })
+/// A search that ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interrupt {
+    /// A limit was reached, or another thread has finished the whole search.
+    Stop,
+    /// Another thread has decided the node that this one is searching at this ply.
+    Decided(u32),
 }
 
 /// The state that the threads of one search share.
-struct Team {
+pub struct Team {
     /// By hash of the key, how many threads are in a node.
     present: Box<[AtomicU32]>,
     finished: AtomicBool,
 }
 
 impl Team {
+    pub fn new() -> Team {
+        let present = (0..1 << SLOT_BITS).map(|_| AtomicU32::new(0)).collect();
+        Team { present, finished: AtomicBool::new(false) }
+    }
+
+    /// Runs one thread's `search`. The first to end stops the others.
+    pub fn join<B, T>(&self, search: impl FnOnce(Member<'_, B>) -> T) -> T {
+        let result = search(Member { team: self, path: Vec::new() });
+        self.finished.store(true, Relaxed);
+        result
+    }
+
     #[inline(always)]
     fn slot<B: Bits>(&self, key: B) -> &AtomicU32 {
         &self.present[(table::hash(key) >> (64 - SLOT_BITS)) as usize]

@@ -111,10 +111,11 @@ fn every_bitboard_width_is_exact() {
 #[test]
 fn quiet_positions_are_exact_with_and_without_vectors() {
     let (mut rng, game) = (Rng::with_seed(2), game(7, 6, 4));
-    let mut engines =
-        [engine(&game, SMALL).unwrap(), boxed::<_, u64, _>(Standard, Learned, SMALL).unwrap()];
-    for round in 0..200 {
-        assert_exact(engines[round % 2].as_mut(), &quiet_position(&mut rng, &game, 9 + round % 5));
+    let engine = |isa| one_word(isa, Standard, Learned, SMALL).unwrap();
+    let mut engines: Vec<_> = Isa::available().map(engine).collect();
+    for round in 0..100 {
+        let position = quiet_position(&mut rng, &game, 9 + round % 5);
+        engines.iter_mut().for_each(|engine| assert_exact(engine.as_mut(), &position));
     }
 }
 
@@ -159,14 +160,14 @@ fn guarding_never_claims_too_much() {
             let (shape, position) =
                 (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 6 + round % 8));
             let (node, mut minimax, mut children) =
-                (Node::of(&shape, &position), Minimax::default(), Children::<u64>::default());
+                (Node::of(&shape, &position), Minimax::default(), Children::new(0u64));
             if node.wins(&shape) != 0 || children.examine(&shape, &node, 0).is_err() {
                 continue;
             }
             for child in children.candidates.iter().map(|&candidate| children.get(candidate)) {
-                let best_claim = (-6..=0).rev().find_map(|target| {
-                    guard::guarded_score::<_, u64>(&shape, &node, &child, target)
-                });
+                let best_claim = (-6..=0)
+                    .rev()
+                    .find_map(|target| guard::guarded_score(0u64, &shape, &node, &child, target));
                 if let Some(claim) = best_claim {
                     let next = position.after(shape.cell_of(child.bit)).unwrap();
                     assert!(claim <= -true_score(&mut minimax, &next), "{claim} before {next:?}");

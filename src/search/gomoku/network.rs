@@ -35,7 +35,7 @@ const WINDOWS: usize = ARMS * (ARMS + 1) / 2;
 /// How many parts rows are made of: a window and a shape for the player, and the same for the opponent.
 pub(crate) const PARTS: usize = 2 * (WINDOWS + Shape::ALL.len());
 /// Each rule gives both players one role, but renju gives them two.
-#[cfg(feature = "train")]
+#[cfg(any(test, feature = "train"))]
 pub(crate) const ROLES: usize = Rule::ALL.len() + 1;
 
 pub(crate) fn role(rule: Rule, player: Player) -> usize {
@@ -64,7 +64,7 @@ pub(crate) struct Head {
 /// What each layer of a [`Head`] puts out.
 pub(crate) struct Layers {
     pub first: [f32; HIDDEN],
-    #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "training needs it"))]
+    #[cfg_attr(not(any(test, feature = "train")), expect(dead_code, reason = "training needs it"))]
     pub second: [f32; HIDDEN],
     /// The logit of the mover's expected result.
     pub value: f32,

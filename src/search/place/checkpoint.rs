@@ -25,10 +25,7 @@ use std::{
 use flate2::{CrcReader, CrcWriter};
 
 use super::{entry::Entry, lines::Lines, table::Table};
-use crate::{
-    rules::Game,
-    search::{SolveError, draft},
-};
+use crate::{draft, rules::Game, search::SolveError};
 
 const MAGIC: &[u8; 16] = b"inarow-placement";
 const VERSION: u64 = 2;

@@ -9,7 +9,7 @@ use super::{
     network::TRAINED,
     node::{Answer, Effort},
     pairing::Walk,
-    state::{Side, State, Style},
+    state::{Side, State, Style, Urgency},
     table::{Found, Shared, Table, lock},
     zone::Zone,
 };
@@ -17,7 +17,7 @@ use crate::search::cells::Cells;
 use crate::search::control::Control;
 
 /// How a visit to a state ends.
-pub(super) enum Progress<const W: usize> {
+pub(crate) enum Progress<const W: usize> {
     Answer(Answer<W>),
     /// Not solved yet. There is no new estimate if the visit was cut short.
     Open(Option<Effort>),
@@ -39,7 +39,7 @@ const SLACK: [Effort; 2] = [[1.7, 1.2], [2.5, 1.03]];
 const UNLIMITED: Effort = [f32::INFINITY; 2];
 
 /// One thread's search.
-pub(super) struct Searcher<'a, const W: usize> {
+pub(crate) struct Searcher<'a, const W: usize> {
     pub lines: &'a Lines<W>,
     pub table: &'a Table<W>,
     pub walk: Box<Walk<W>>,
@@ -124,13 +124,15 @@ impl<'a, const W: usize> Searcher<'a, W> {
         if state.needs(Side::Attacker).is_empty() {
             return Some(Progress::Answer(Answer::held(Cells::NONE)));
         }
-        if let Some(cell) = state.threats(lines, mover).first() {
-            let won = Answer { winner: mover, best: None, length: 0, zone: Zone::of(state.free) };
-            return Some(Progress::Answer(won.through(mover, cell)));
-        }
-        let mut threats = state.threats(lines, other).iter();
-        let block = threats.next()?;
-        let answer = match threats.next() {
+        let (block, second) = match state.urgency(lines)? {
+            Urgency::Win(cell) => {
+                let won =
+                    Answer { winner: mover, best: None, length: 0, zone: Zone::of(state.free) };
+                return Some(Progress::Answer(won.through(mover, cell)));
+            }
+            Urgency::Block(block, second) => (block, second),
+        };
+        let answer = match second {
             Some(second) => {
                 Answer { winner: other, best: None, length: 1, zone: Zone::of(Cells::of(second)) }
             }

@@ -13,7 +13,7 @@ use crate::search::cells::Cells;
 /// the key's tag, the best move plus 1 or else 0, and the length, in 16 bits each; then the cost in
 /// 8 bits; then 1 if the defender succeeds. Checkpoints store this layout, so it must not change.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry<const W: usize> {
+pub(crate) struct Entry<const W: usize> {
     pub key: Key<W>,
     pub answer: Answer<W>,
     /// The bit length of the number of nodes that it took. It is at least 1.

@@ -7,13 +7,13 @@ use crate::search::cells::Cells;
 /// Needs of 2, 3, 4, 5 and more cells are told apart.
 const SIZES: usize = 5;
 /// A need's class is its side and its size.
-pub(super) const CLASSES: usize = 2 * SIZES;
+pub(crate) const CLASSES: usize = 2 * SIZES;
 /// For a cell: its needs of each class; eight counts of the cells that share them; two for the limit
 /// on the attacker's moves.
-pub(super) const FEATURES: usize = CLASSES + 10;
+pub(crate) const FEATURES: usize = CLASSES + 10;
 
 #[derive(Clone, Default)]
-pub(super) struct Graph {
+pub(crate) struct Graph {
     /// The features of each free cell, in the order of the cells.
     pub cells: Vec<[u8; FEATURES]>,
     /// The class and size of each need.

@@ -14,7 +14,7 @@ use crate::search::cells::Cells;
 const MOST_LINES: usize = 512;
 
 /// The networks, with room to work in.
-pub(super) struct Guide<'a> {
+pub(crate) struct Guide<'a> {
     networks: &'a Networks,
     /// That of the last state.
     pub graph: Graph,

@@ -2,6 +2,7 @@
 
 use std::iter;
 
+use super::weights::{FITTED, Turns};
 use crate::rules::{Cell, Game};
 use crate::search::cells::Cells;
 
@@ -41,6 +42,8 @@ pub(crate) struct Lines<const W: usize> {
     pub blocks: usize,
     /// The permutations of cells, other than the identity, that map lines to lines.
     pub symmetries: Vec<Vec<Cell>>,
+    /// The weights of the move order.
+    pub weights: [Turns; 2],
     through: Vec<Block>,
 }
 
@@ -66,6 +69,7 @@ impl<const W: usize> Lines<W> {
             longest,
             blocks,
             symmetries,
+            weights: FITTED,
             through,
         }
     }

@@ -3,43 +3,36 @@
 //! It sees a game only as a list of winning sets, and asks one question: can the attacker complete
 //! a line first? `docs/placement-search.md` describes the whole.
 
-pub(crate) mod alias;
+// What is visible outside is for `train`, but for `strategy`, which is for proofs.
+mod alias;
 mod checkpoint;
-pub(crate) mod defence;
-mod dfpn;
+mod defence;
+pub(crate) mod dfpn;
 mod entry;
 mod expand;
 mod fours;
-mod graph;
-mod guide;
+pub(crate) mod graph;
+pub(crate) mod guide;
 pub(crate) mod lines;
 mod needs;
-mod network;
+pub(crate) mod network;
 pub(crate) mod node;
 pub(crate) mod oracle;
-pub(crate) mod order;
-pub(crate) mod pairing;
-mod potential;
+mod order;
+mod pairing;
+pub(crate) mod potential;
 mod reduce;
-mod row;
+pub(crate) mod row;
 pub(crate) mod state;
-mod table;
+pub(crate) mod strategy;
+pub(crate) mod table;
 #[cfg(test)]
 pub(crate) mod tests;
-#[cfg(any(test, feature = "train"))]
-pub(super) mod train;
-#[cfg(feature = "train")]
-pub(super) mod tune;
 mod verdict;
-mod weights;
-pub(crate) mod zone;
+pub(crate) mod weights;
+mod zone;
 
-use oracle::Oracle;
-
-use super::{
-    SolveError,
-    engine::{EngineKind, Made, Resources},
-};
+use super::{SolveError, engine::EngineKind};
 use crate::rules::Game;
 
 const MOST_CELLS: usize = 512;
@@ -49,7 +42,7 @@ const MOST_LINES: usize = 1 << 17;
 pub(super) static ENGINE: EngineKind = EngineKind {
     is_sound_for: Game::is_positional,
     supports,
-    make: engine,
+    make: |game, resources| Ok(strategy::strategist(game, resources)?),
     // Up to about as many nodes as its table has entries, a thread loses nothing by being alone.
     nodes_alone: |memory| memory / 4,
 };
@@ -64,13 +57,4 @@ fn supports(game: &Game) -> Result<(), SolveError> {
     } else {
         Ok(())
     }
-}
-
-/// The engine for a supported game.
-fn engine(game: &Game, resources: Resources) -> Made {
-    Ok(match game.cells() {
-        ..=64 => Box::new(Oracle::<1>::new(game, resources)?),
-        65..=256 => Box::new(Oracle::<4>::new(game, resources)?),
-        _ => Box::new(Oracle::<8>::new(game, resources)?),
-    })
 }

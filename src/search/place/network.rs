@@ -12,27 +12,27 @@ use super::{
     row::{Matrix, Row},
 };
 
-pub(super) const ROUNDS: usize = 3;
+pub(crate) const ROUNDS: usize = 3;
 /// These keep features, a cell's sum of messages and a sum over the whole graph near 1.
-pub(super) const FEATURE: f32 = 0.125;
-pub(super) const LOCAL: f32 = 0.25;
-pub(super) const GLOBAL: f32 = 0.04;
+pub(crate) const FEATURE: f32 = 0.125;
+pub(crate) const LOCAL: f32 = 0.25;
+pub(crate) const GLOBAL: f32 = 0.04;
 
 /// An output is the logit of a proof's *ease*: one over this root of its size, or 0 if that side
 /// fails.
-pub(super) const ROOT: i32 = 10;
+pub(crate) const ROOT: i32 = 10;
 
 /// The size that an output stands for. It stays small enough to be added up.
 #[inline(always)]
-pub(super) fn size(output: f32) -> f32 {
+pub(crate) fn size(output: f32) -> f32 {
     (1.0 + (-output).min(6.0).exp()).powi(ROOT)
 }
 
 /// One network for each kind of graph.
-pub(super) type Networks = [Network; 4];
+pub(crate) type Networks = [Network; 4];
 
 /// The file is the weights in the order of their fields, each a little-endian `f32`.
-pub(super) static TRAINED: LazyLock<Box<Networks>> = LazyLock::new(|| {
+pub(crate) static TRAINED: LazyLock<Box<Networks>> = LazyLock::new(|| {
     let bytes: &[u8; size_of::<Networks>()] = include_bytes!("../../../assets/placement.weights");
     let mut networks = bytemuck::zeroed_box::<Networks>();
     let weights = bytemuck::cast_slice_mut::<_, f32>(&mut networks[..]);
@@ -44,7 +44,7 @@ pub(super) static TRAINED: LazyLock<Box<Networks>> = LazyLock::new(|| {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Network {
+pub(crate) struct Network {
     pub input: [Row; FEATURES],
     pub input_bias: Row,
     pub rounds: [Round; ROUNDS],
@@ -60,7 +60,7 @@ pub(super) struct Network {
 /// One exchange of messages.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Round {
+pub(crate) struct Round {
     /// From a cell to what it sends to its needs.
     pub send: Matrix,
     /// By class, the factors and the terms that turn the sum of those into a need's reply.
@@ -74,7 +74,7 @@ pub(super) struct Round {
 
 /// What an evaluation computes on the way. Each list has a row for each cell.
 #[derive(Default)]
-pub(super) struct Activations {
+pub(crate) struct Activations {
     /// Before each round, and after the last.
     pub cells: [Vec<Row>; ROUNDS + 1],
     pub sent: [Vec<Row>; ROUNDS],
@@ -152,7 +152,7 @@ impl Activations {
 }
 
 #[inline(always)]
-pub(super) fn inputs(features: &[u8; FEATURES]) -> [f32; FEATURES] {
+pub(crate) fn inputs(features: &[u8; FEATURES]) -> [f32; FEATURES] {
     let mut inputs = [0.0; FEATURES];
     for (input, &feature) in inputs.iter_mut().zip(features) {
         *input = f32::from(feature) * FEATURE;
@@ -161,7 +161,7 @@ pub(super) fn inputs(features: &[u8; FEATURES]) -> [f32; FEATURES] {
 }
 
 #[inline(always)]
-pub(super) fn sum_of(rows: &[Row], places: &[u8]) -> Row {
+pub(crate) fn sum_of(rows: &[Row], places: &[u8]) -> Row {
     let mut sum = Row::ZERO;
     for &place in places {
         sum += rows[usize::from(place)];

@@ -71,6 +71,8 @@ pub(crate) struct Oracle<const W: usize> {
     table: Table<W>,
     checkpoint: Mutex<Option<Checkpoint>>,
     threads: usize,
+    /// The least turn that all threads share.
+    pub shared_turn: u64,
 }
 
 impl<const W: usize> Oracle<W> {
@@ -85,7 +87,7 @@ impl<const W: usize> Oracle<W> {
             SolveError::TooLarge { game: game.clone(), limit, unit: "lines in this much memory" }
         })?;
         let table = Table::new(resources.memory - for_lines - for_paths(threads));
-        Ok(Oracle { lines, table, checkpoint: Mutex::default(), threads })
+        Ok(Oracle { lines, table, checkpoint: Mutex::default(), threads, shared_turn: SHARED_TURN })
     }
 
     /// Works on `state` until it is answered or `control` says to stop.
@@ -146,7 +148,7 @@ impl<const W: usize> Oracle<W> {
             halt.store(true, Relaxed);
             answer
         };
-        if self.threads == 1 || nodes < SHARED_TURN {
+        if self.threads == 1 || nodes < self.shared_turn {
             return work();
         }
         thread::scope(|scope| {

@@ -51,9 +51,13 @@ pub(crate) fn ranked<const W: usize>(
     merits.into_iter().map(|(cell, _)| cell).collect()
 }
 
+fn weights_for<'a, const W: usize>(lines: &'a Lines<W>, state: &State<W>) -> &'a Weights {
+    &lines.weights[usize::from(lines.is_dense && state.style == Style::Any)][state.mover as usize]
+}
+
 /// Each move with the weight of the lines, of both players, that run through it.
 fn merits<const W: usize>(lines: &Lines<W>, state: &State<W>, moves: Cells<W>) -> Vec<(Cell, f32)> {
-    let (mut merits, weights) = (Vec::with_capacity(moves.len()), Weights::of(lines, state));
+    let (mut merits, weights) = (Vec::with_capacity(moves.len()), weights_for(lines, state));
     Isa::fastest().run(
         #[inline(always)]
         || {
@@ -103,7 +107,7 @@ pub(super) fn children<const W: usize>(
             ]
         },
     );
-    let Weights { best_move, spread, .. } = Weights::of(lines, state);
+    let Weights { best_move, spread, .. } = weights_for(lines, state);
     let base =
         best_move.map(|weights| weights.iter().zip(features).map(|(w, x)| w * x).sum::<f32>());
     let child = |(cell, merit): (Cell, f32)| {

@@ -10,14 +10,14 @@ use std::{
 use bytemuck::{Pod, Zeroable};
 
 /// The units in a layer.
-pub(super) const WIDTH: usize = 32;
+pub(crate) const WIDTH: usize = 32;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Row(pub [f32; WIDTH]);
+pub(crate) struct Row(pub [f32; WIDTH]);
 
 /// A row for each input.
-pub(super) type Matrix = [Row; WIDTH];
+pub(crate) type Matrix = [Row; WIDTH];
 
 impl Row {
     pub const ZERO: Row = Row([0.0; WIDTH]);

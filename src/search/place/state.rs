@@ -42,6 +42,14 @@ impl Style {
     }
 }
 
+/// A move that cannot wait.
+pub(crate) enum Urgency {
+    /// It completes a line.
+    Win(Cell),
+    /// It stops a line. If there is a second cell, the opponent then wins there.
+    Block(Cell, Option<Cell>),
+}
+
 /// Identifies a [`State`] exactly: its live lines are those within a side's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key<const W: usize> {
@@ -99,6 +107,16 @@ impl<const W: usize> State<W> {
     /// The cells on which `side` would complete a line.
     pub fn threats(&self, lines: &Lines<W>, side: Side) -> Cells<W> {
         self.needs(side).span(lines, 1) & self.free
+    }
+
+    /// What the lines that need one cell leave the mover, if there are any.
+    #[inline]
+    pub fn urgency(&self, lines: &Lines<W>) -> Option<Urgency> {
+        if let Some(cell) = self.threats(lines, self.mover).first() {
+            return Some(Urgency::Win(cell));
+        }
+        let mut threats = self.threats(lines, self.mover.other()).iter();
+        Some(Urgency::Block(threats.next()?, threats.next()))
     }
 
     /// The state after the mover takes a free `cell` that completes no line.

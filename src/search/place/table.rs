@@ -17,14 +17,14 @@ use super::{
 };
 
 /// A node that several threads may work on.
-pub(super) type Shared<const W: usize> = Arc<Mutex<Node<W>>>;
+pub(crate) type Shared<const W: usize> = Arc<Mutex<Node<W>>>;
 
 /// A thread that panics ends the search anyway, so a poisoned lock needs no handling of its own.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) enum Found<const W: usize> {
+pub(crate) enum Found<const W: usize> {
     Answer(Answer<W>),
     Node(Shared<W>),
     Nothing,
@@ -38,7 +38,7 @@ const FEWEST_BUCKETS: usize = 16;
 
 /// Shards grow separately as they fill, so a small search takes little memory, and growing never
 /// needs much more. When they are full, the cheapest results make room.
-pub(super) struct Table<const W: usize> {
+pub(crate) struct Table<const W: usize> {
     shards: Vec<Mutex<Shard<W>>>,
     most_buckets: usize,
     most_node_bytes: usize,

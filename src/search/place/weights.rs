@@ -1,15 +1,10 @@
 //! The numbers behind the guesses of `order`. They steer the search, and cannot change an answer.
 //!
-//! `examples/tune_placement.rs` fits them.
-
-use super::{
-    lines::Lines,
-    state::{State, Style},
-};
+//! `train` fits them.
 
 /// The weights for one player's turn. Each field has an entry for the attacker, then the defender.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Weights {
+pub(crate) struct Weights {
     /// What a live line of that player adds to the merit of its cells, if it needs 2, 3, 4 or more.
     pub lines: [[f32; 4]; 2],
     /// The logarithm of that player's effort after the move of most merit, for each unit of the
@@ -19,20 +14,11 @@ pub(super) struct Weights {
     pub spread: [f32; 2],
 }
 
-impl Weights {
-    pub fn of<const W: usize>(lines: &Lines<W>, state: &State<W>) -> &'static Weights {
-        #[cfg(feature = "train")]
-        let all = super::tune::ON_TRIAL.get();
-        #[cfg(not(feature = "train"))]
-        let all = &FITTED;
-        &all[usize::from(lines.is_dense && state.style == Style::Any)][state.mover as usize]
-    }
-}
-
 /// At the attacker's turn, and at the defender's.
-pub(super) type Turns = [Weights; 2];
+pub(crate) type Turns = [Weights; 2];
 
-pub(super) static FITTED: [Turns; 2] = [GOMOKU, DENSE];
+/// For games that are not dense, and for those that are.
+pub(crate) const FITTED: [Turns; 2] = [GOMOKU, DENSE];
 
 /// For threats, and for any move in a large game.
 const GOMOKU: Turns = [

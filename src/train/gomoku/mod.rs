@@ -17,10 +17,7 @@ use self::{
     games::Played,
     model::{Fitter, Model},
 };
-use crate::{
-    rules::Rule,
-    search::{draft, gomoku::network::Network},
-};
+use crate::{draft, rules::Rule, search::gomoku::network::Network};
 
 /// The games whose positions are shuffled together.
 const SHUFFLED: usize = 2000;

@@ -5,6 +5,7 @@ use std::{
     collections::{BinaryHeap, HashSet},
     fs::{File, OpenOptions},
     io::{ErrorKind, Write},
+    iter, mem,
     ops::ControlFlow,
     path::PathBuf,
 };
@@ -24,6 +25,12 @@ use crate::{
 const MAX_OPENINGS: usize = 5_000_000;
 /// How many positions have their moves solved together, which gives every thread work.
 const BATCH: usize = 8;
+/// How many positions of the fixed depth are walked, and then solved together.
+const STRETCH: usize = 2048;
+/// The bytes of a position: in the book, the solver's copy, the frontier and a file being saved;
+/// and in the set of those walked, while that grows.
+const BYTES_IN_BOOK: usize = 320;
+const BYTES_IN_HAND: usize = 120;
 
 /// Builds an opening book in a file, or goes on with the one that is there.
 ///
@@ -47,7 +54,7 @@ pub struct BookBuilder {
 pub struct BookProgress {
     /// The positions in the book.
     pub positions: usize,
-    /// The positions still to solve at the ply, or in the batch, now in hand.
+    /// The positions still to solve in the batch now in hand.
     pub pending: usize,
     /// Once the fixed depth is done, about how many nodes the positions now being extended took.
     pub frontier_nodes: Option<u64>,
@@ -101,7 +108,7 @@ impl BookBuilder {
         BookBuilder { monitor, ..self }
     }
 
-    /// Builds the book with `solver`, calling `progress` after each position.
+    /// Builds the book with `solver` and within its memory, calling `progress` after each position.
     pub fn run(
         &self,
         solver: Solver,
@@ -116,12 +123,20 @@ impl BookBuilder {
         book.check_game(&self.game)?;
         book.save(&self.path)?;
         let file = OpenOptions::new().append(true).open(&self.path)?;
-        let mut job =
-            Job { builder: self, solver, book, file, progress, frontier: BinaryHeap::new() };
+        let memory = solver.resources().memory;
+        let mut job = Job {
+            builder: self,
+            solver,
+            book,
+            file,
+            progress,
+            frontier: BinaryHeap::new(),
+            memory,
+            reserved: 0,
+        };
         job.frontier.extend(job.book.entries().map(|(key, entry)| (entry.cost, key)));
-        for plies in (0..=self.depth.min(self.game.cells())).rev() {
-            job.solver.set_book(job.book.clone().into());
-            job.solve(Book::openings(&self.game, plies)?, None)?;
+        for plies in (0..=self.depth.min(self.game.cells() - 1)).rev() {
+            job.solve_ply(plies)?;
         }
         job.solver.set_book(job.book.clone().into());
         job.extend()?;
@@ -139,11 +154,41 @@ struct Job<'a, P> {
     progress: P,
     /// The cost and key of each position that this run has not extended.
     frontier: BinaryHeap<(u8, U256)>,
+    /// The bytes for the solver and the book together, and those that the solver has given up.
+    memory: usize,
+    reserved: usize,
 }
 
 impl<P: FnMut(BookProgress)> Job<'_, P> {
     fn is_done(&self) -> bool {
         self.builder.monitor.is_cancelled() || self.book.len() >= self.builder.max_positions
+    }
+
+    /// Takes from the solver what the book needs, with so many more positions `in_hand`.
+    fn make_room(&mut self, in_hand: usize) -> Result<(), BookError> {
+        let needed = self.book.len() * BYTES_IN_BOOK + in_hand * BYTES_IN_HAND;
+        if needed > self.reserved {
+            let most = self.memory - Solver::MIN_MEMORY;
+            if needed > most {
+                return Err(BookError::OutOfMemory { positions: self.book.len() });
+            }
+            // Each change costs the solver its table, so there are few.
+            self.reserved = (2 * needed).max(self.memory / 16).min(most);
+            self.solver = mem::take(&mut self.solver).with_memory(self.memory - self.reserved);
+        }
+        Ok(())
+    }
+
+    /// Adds the positions after exactly `plies` moves, as they are found.
+    fn solve_ply(&mut self, plies: usize) -> Result<(), BookError> {
+        self.solver.set_book(self.book.clone().into());
+        let (mut walk, mut walked) = (self.book.walk(&self.builder.game, plies).peekable(), 0);
+        while walk.peek().is_some() && !self.is_done() {
+            walked += STRETCH;
+            self.make_room(walked)?;
+            self.solve(walk.by_ref().take(STRETCH).filter(|p| p.ply() == plies).collect(), None)?;
+        }
+        Ok(())
     }
 
     fn extend(&mut self) -> Result<(), BookError> {
@@ -152,6 +197,7 @@ impl<P: FnMut(BookProgress)> Job<'_, P> {
         while let Some(&(cost, _)) =
             self.frontier.peek().filter(|top| is_costly(top) && !self.is_done())
         {
+            self.make_room(0)?;
             let keys: Vec<_> =
                 (0..BATCH).map_while(|_| self.frontier.pop()).filter(is_costly).collect();
             let parents: Vec<_> =
@@ -205,17 +251,29 @@ impl Book {
     /// The positions after exactly `plies` moves that a book of that depth holds: one of each pair
     /// of mirror images, and none that is over. The order is always the same.
     pub fn openings(game: &Game, plies: usize) -> Result<Vec<Position>, BookError> {
-        let (book, mut positions) = (Book::new(game)?, vec![Position::start(game.clone())]);
-        for _ in 0..plies.min(game.cells()) {
-            positions = book.successors(&positions).take(MAX_OPENINGS + 1).collect();
-            if positions.len() > MAX_OPENINGS {
-                return Err(BookError::TooManyOpenings {
-                    plies: positions[0].ply(),
-                    limit: MAX_OPENINGS,
-                });
+        let mut positions = Vec::new();
+        for (walked, position) in Book::new(game)?.walk(game, plies).enumerate() {
+            if positions.len() == MAX_OPENINGS || walked == 2 * MAX_OPENINGS {
+                return Err(BookError::TooManyOpenings { plies, limit: MAX_OPENINGS });
             }
+            positions.extend(Some(position).filter(|position| position.ply() == plies));
         }
         Ok(positions)
+    }
+
+    /// Each position of up to `plies` moves, depth first, but for mirror images and ended games.
+    fn walk(&self, game: &Game, plies: usize) -> impl Iterator<Item = Position> + use<> {
+        let (shape, mut seen) = (self.shape(), HashSet::new());
+        let mut stack = vec![Position::start(game.clone())];
+        iter::from_fn(move || {
+            let is_new =
+                |p: &Position| !p.is_over() && seen.insert(key_of(&shape, &Node::of(&shape, p)).0);
+            let position = iter::from_fn(|| stack.pop()).find(is_new)?;
+            let (moves, first) = (position.moves().filter(|_| position.ply() < plies), stack.len());
+            stack.extend(moves.filter_map(|cell| position.after(cell).ok()));
+            stack[first..].reverse();
+            Some(position)
+        })
     }
 
     /// The book with only the `count` positions of most worth: their cost, halved for each ply.

@@ -11,10 +11,7 @@ use std::{
 use ethnum::U256;
 
 use super::{Book, BookError, Entry};
-use crate::{
-    rules::Game,
-    search::{draft, drop::score::Score},
-};
+use crate::{draft, rules::Game, search::drop::score::Score};
 
 const MAGIC: &[u8; 11] = b"inarow book";
 pub const VERSION: u8 = 2;
@@ -81,7 +78,7 @@ impl Book {
     pub fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
         match Book::from_whole_records(bytes)? {
             (book, 0) => Ok(book),
-            _ => Err(CUT_SHORT),
+            _ => Err(BookError::Damaged("its last record is cut short: `inarow book` repairs it")),
         }
     }
 

@@ -43,6 +43,8 @@ pub enum BookError {
     Inexact,
     #[error("there are more than {limit} positions after {plies} plies")]
     TooManyOpenings { plies: usize, limit: usize },
+    #[error("the book holds {positions} positions, and needs more memory to go on")]
+    OutOfMemory { positions: usize },
 }
 
 /// What a book holds about a position.

@@ -6,9 +6,15 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
+use super::oracle::Oracle;
 use crate::{
-    Cell, Game, Position, Query, Solver,
-    search::{Monitor, Outcome, minimax::Minimax},
+    Cell, Game, Player, Position, Query, Solver,
+    search::{
+        Monitor, Outcome,
+        control::Control,
+        engine::{Engine, Resources},
+        minimax::Minimax,
+    },
 };
 
 /// A small game: mostly random winning sets, sometimes a grid or a row with its symmetries.
@@ -102,6 +108,29 @@ fn every_move_gets_the_outcome_of_minimax() {
             assert_eq!(outcome, minimax.outcome_of_move(&position, cell), "{cell} in {position:?}");
         }
     }
+}
+
+#[test]
+fn threads_that_share_every_turn_get_the_winner_of_minimax() {
+    let (mut rng, mut searched) = (Rng::with_seed(4), 0);
+    let mask = |line: Vec<Cell>| line.into_iter().map(|cell| 1 << cell).sum::<u64>();
+    for _ in 0..60 {
+        // So many lines of four leave the rules little to settle.
+        let lines = (0..rng.usize(16..40)).map(|_| rng.choose_multiple(0..12, 4)).collect();
+        let game = Game::custom(12, lines).unwrap().with_maker_breaker(rng.bool());
+        let needs =
+            |player| game.lines().filter(|_| game.lines_count_for(player)).map(mask).collect();
+        let wins = NeedsGame::new(needs(Player::X), needs(Player::O)).attacker_wins([0; 2], 0);
+
+        let mut oracle =
+            Oracle::<1>::new(&game, Resources { threads: 4, memory: 1 << 20 }).unwrap();
+        oracle.shared_turn = 0;
+        let control = Control::new(&Query::new());
+        let outcome = oracle.solve(&Position::start(game.clone()), &control).unwrap().outcome;
+        assert_eq!(matches!(outcome, Outcome::Win(_)), wins, "{game:?}");
+        searched += usize::from(control.nodes() > 200);
+    }
+    assert!(searched > 10, "{searched}");
 }
 
 #[test]

@@ -1,24 +1,22 @@
 //! Fits the [`Weights`] to positions from the solver's own play, by simultaneous perturbation.
 
-use std::cell::Cell;
-
 use fastrand::Rng;
 
-use super::{
-    lines::Lines,
-    potential::share,
-    state::State,
-    weights::{FITTED, Turns, Weights},
-};
 use crate::{
     rules::{Game, Position},
-    search::{Outcome, Query, Solver, control::Control},
+    search::{
+        Outcome, Query, Solver,
+        control::Control,
+        engine::{Engine, Resources},
+        place::{
+            lines::Lines,
+            oracle::Oracle,
+            potential::share,
+            state::State,
+            weights::{FITTED, Turns, Weights},
+        },
+    },
 };
-
-thread_local! {
-    /// The weights that this thread's searches use.
-    pub(super) static ON_TRIAL: Cell<&'static [Turns; 2]> = const { Cell::new(&FITTED) };
-}
 
 /// Where a fit starts: lines weigh as in the potential, and only merit matters.
 const PLAIN: Turns = {
@@ -36,19 +34,16 @@ const NUDGE: Weights = Weights {
 
 /// Fits the weights for `dense` games, or else for gomoku, and gives them as Rust source. Those
 /// for dense games depend on those for gomoku.
-pub fn tune_placement(dense: bool, rounds: u32) -> String {
+pub fn tune(dense: bool, rounds: u32) -> String {
     let (mut rng, mut weights) = (Rng::with_seed(1), PLAIN);
-    let try_out = |turns| {
-        let all = if dense { [FITTED[0], turns] } else { [turns; 2] };
-        ON_TRIAL.set(Box::leak(Box::new(all)));
-    };
-    try_out(weights);
+    let in_use = |turns| if dense { [FITTED[0], turns] } else { [turns; 2] };
     let (games, least) = match dense {
         true => ([56, 60, 66].map(|cells| Game::skip(cells, 5)).into(), 6000),
         false => (vec![Game::gomoku(15, 15, 5)], 2000),
     };
     let games = games.iter().flatten().cycle().take(60);
-    let positions: Vec<_> = games.map(|game| sample(game, least, &mut rng)).collect();
+    let positions: Vec<_> =
+        games.map(|game| sample(game, in_use(PLAIN), least, &mut rng)).collect();
     for round in 0..rounds {
         let (position, seed) = (&positions[rng.usize(..positions.len())], rng.u64(..));
         let nudged = |by: f32| {
@@ -61,8 +56,8 @@ pub fn tune_placement(dense: bool, rounds: u32) -> String {
             nudged
         };
         let [up, down] = [1.0, -1.0].map(|by| {
-            try_out(nudged(by));
-            (nodes(position, 16 * least).unwrap_or(32 * least) as f32 + 500.0).ln()
+            (nodes(position, in_use(nudged(by)), 16 * least).unwrap_or(32 * least) as f32 + 500.0)
+                .ln()
         });
         let rate = 0.08 * (1.1 - round as f32 / rounds as f32);
         weights = nudged((down - up).clamp(-1.5, 1.5) * rate);
@@ -76,7 +71,7 @@ fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
 }
 
 /// A position from a noisy greedy game, whose solving takes from `least` to 8 times as many nodes.
-fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
+fn sample(game: &Game, weights: [Turns; 2], least: u64, rng: &mut Rng) -> Position {
     let lines = Lines::<4>::new(game);
     loop {
         let (mut position, mut earlier) = (Position::start(game.clone()), Vec::new());
@@ -91,7 +86,8 @@ fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
             position.play(cell).expect("a legal move");
             earlier.push(position.clone());
         }
-        let mut solved = earlier.into_iter().rev().map_while(|p| Some((nodes(&p, 8 * least)?, p)));
+        let mut solved =
+            earlier.into_iter().rev().map_while(|p| Some((nodes(&p, weights, 8 * least)?, p)));
         if let Some((_, position)) = solved.find(|&(nodes, _)| nodes >= least) {
             return position;
         }
@@ -99,8 +95,11 @@ fn sample(game: &Game, least: u64, rng: &mut Rng) -> Position {
 }
 
 /// The nodes that the value takes, unless that is more than `most`.
-fn nodes(position: &Position, most: u64) -> Option<u64> {
+fn nodes(position: &Position, weights: [Turns; 2], most: u64) -> Option<u64> {
     let control = Control::new(&Query::new().weak(true)).for_nodes(most);
-    let verdict = Solver::new().with_threads(1).verdict(position, &control).ok()?;
+    let resources = Resources { threads: 1, memory: Solver::DEFAULT_MEMORY };
+    let mut oracle = Oracle::<4>::new(position.game(), resources).ok()?;
+    oracle.lines.weights = weights;
+    let verdict = oracle.solve(position, &control).ok()?;
     (verdict.outcome != Outcome::Unknown).then(|| control.nodes())
 }

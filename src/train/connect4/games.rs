@@ -37,8 +37,8 @@ pub struct Teacher<L> {
 }
 
 impl<L: Lanes<Bits = u64>> Teacher<L> {
-    pub fn new(model: Model, rng: Rng) -> Self {
-        Teacher { model, rng, moves: Children::default(), replies: Children::default() }
+    pub fn new(lanes: L, model: Model, rng: Rng) -> Self {
+        Teacher { model, rng, moves: Children::new(lanes), replies: Children::new(lanes) }
     }
 
     /// The start of a game: a few random moves, and a target near a draw.
@@ -60,7 +60,7 @@ impl<L: Lanes<Bits = u64>> Teacher<L> {
     /// The ease of the best move, with the candidates ranked in `self.moves` unless it is 0 or 1.
     #[inline(always)]
     fn ease(&mut self, Goal { node, target }: Goal) -> f32 {
-        L::run(
+        self.moves.lanes.run(
             #[inline(always)]
             || {
                 if !is_open(&mut self.moves, &node, target) {

@@ -20,7 +20,7 @@ use crate::{
             lines::Lines,
             network::{Networks, ROOT},
             node::{Child, Effort, Node},
-            state::{Side, State},
+            state::{Side, State, Urgency},
             table::Table,
         },
     },
@@ -101,11 +101,11 @@ fn look<const W: usize>(
         if state.needs(Side::Attacker).is_empty() {
             return Err(Side::Defender);
         }
-        if !state.threats(lines, state.mover).is_empty() {
-            return Err(state.mover);
+        match state.urgency(lines) {
+            Some(Urgency::Win(_)) => return Err(state.mover),
+            Some(Urgency::Block(block, _)) => state = state.after(lines, block),
+            None => break,
         }
-        let Some(block) = state.threats(lines, state.mover.other()).first() else { break };
-        state = state.after(lines, block);
     }
     state.reduce(lines, drop);
     let node = searcher.expand(&state, GUESS).map_err(|settled| match settled {

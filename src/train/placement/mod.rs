@@ -1,21 +1,24 @@
-//! Trains the network, from nothing but the engine's own rules.
+//! Trains the placement search's network, from nothing but the engine's own rules.
 
 mod gradient;
 mod play;
 #[cfg(test)]
 mod tests;
+mod tune;
 
 use bytemuck::{cast_slice, cast_slice_mut, zeroed_box};
 use fastrand::Rng;
 
+pub use tune::tune;
+
 use self::gradient::{Backward, transposed};
-use super::{
+use crate::cpu::Isa;
+use crate::rules::Game;
+use crate::search::place::{
     graph::Graph,
     network::Networks,
     row::{Row, WIDTH},
 };
-use crate::cpu::Isa;
-use crate::rules::Game;
 
 /// The examples from one game at a time, and from all in a round.
 const SPELL: usize = 256;
@@ -35,7 +38,7 @@ struct Example {
 
 /// Learns from 100,000 examples in each of so many `rounds`, and returns the weights' file.
 /// `report` gets each round's number and its mean error.
-pub fn train_placement(rounds: u32, mut report: impl FnMut(u32, f64)) -> Vec<u8> {
+pub fn train(rounds: u32, mut report: impl FnMut(u32, f64)) -> Vec<u8> {
     let mut rng = Rng::with_seed(0);
     let (mut learner, mut recent) = (Learner::new(&mut rng), Vec::new());
     let mut made = 0;

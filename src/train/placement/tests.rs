@@ -4,7 +4,7 @@ use fastrand::Rng;
 use super::{
     BATCH, Example, Learner, RATE,
     gradient::{Backward, transposed},
-    play, train_placement,
+    play, train,
 };
 use crate::{
     Game,
@@ -65,5 +65,5 @@ fn learning_lowers_the_error() {
 
 #[test]
 fn the_trainer_writes_as_many_weights_as_the_search_reads() {
-    assert_eq!(train_placement(0, |_, _| {}).len(), size_of::<Networks>());
+    assert_eq!(train(0, |_, _| {}).len(), size_of::<Networks>());
 }

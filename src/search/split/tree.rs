@@ -2,14 +2,10 @@
 
 use std::collections::HashMap;
 
-use inarow::{
-    Cell, Game, Kind, Outcome, Player, Position,
-    rules::Status,
-    search::{Length, Monitor},
+use crate::{
+    rules::{Cell, Player, Position, Status},
+    search::{Length, Outcome, SolveError, control::Control},
 };
-use pyo3::{exceptions::PyValueError, prelude::*};
-
-use crate::sample::can_win_at_once;
 
 /// The most cells that a tree's positions may have between them.
 const MAX_CELLS: usize = 1 << 24;
@@ -18,6 +14,9 @@ const MAX_CELLS: usize = 1 << 24;
 /// which it ends. So a position's score is the greatest negated score of its children.
 pub type Score = i32;
 const WIN: Score = 1 << 20;
+
+/// The markers alone do not say whether the last was a foul.
+type Key = (Vec<Option<Player>>, Player, Status);
 
 pub struct Node {
     pub position: Position,
@@ -31,21 +30,22 @@ pub struct Node {
 /// Positions by ply, from the root. Transpositions and symmetric positions share a node.
 pub struct Tree {
     pub nodes: Vec<Node>,
-    index: HashMap<Vec<Option<Player>>, usize>,
+    index: HashMap<Key, usize>,
     symmetries: Vec<Vec<Cell>>,
     weak: bool,
 }
 
 impl Tree {
-    pub fn grow(root: &Position, depth: usize, weak: bool, monitor: &Monitor) -> PyResult<Tree> {
+    pub fn grow(root: &Position, depth: usize, control: &Control) -> Result<Tree, SolveError> {
         let (game, last_ply) = (root.game(), root.ply().saturating_add(depth));
         let mut lines_through = vec![0; game.cells()];
         game.lines().flatten().for_each(|cell| lines_through[cell] += 1);
-        let mut tree =
-            Tree { nodes: Vec::new(), index: HashMap::new(), symmetries: symmetries(game), weak };
+        let (symmetries, weak) = (game.symmetries(), control.is_weak());
+        let mut tree = Tree { nodes: Vec::new(), index: HashMap::new(), symmetries, weak };
         tree.add(root.clone());
         let (mut next, limit) = (0, MAX_CELLS / game.cells());
-        while let Some(node) = tree.nodes.get(next).filter(|_| !monitor.is_cancelled()) {
+        while let Some(node) = tree.nodes.get(next).filter(|_| next == 0 || !control.should_stop())
+        {
             if node.position.ply() < last_ply && (next == 0 || !can_win_at_once(&node.position)) {
                 let position = node.position.clone();
                 let mut moves: Vec<Cell> = position.moves().collect();
@@ -59,16 +59,14 @@ impl Tree {
                 }
             }
             if tree.nodes.len() > limit {
-                return Err(PyValueError::new_err(format!(
-                    "a depth of {depth} is past the limit of {limit} sub-positions"
-                )));
+                return Err(SolveError::TooDeep { depth, limit });
             }
             next += 1;
         }
-        for index in (0..tree.nodes.len()).take_while(|_| !monitor.is_cancelled()) {
+        for index in (0..tree.nodes.len()).take_while(|_| !control.should_stop()) {
             let node = &tree.nodes[index];
             if node.children.is_empty() && can_win_at_once(&node.position) {
-                tree.set(&node.position.clone(), 1, Some(1));
+                tree.set(&node.position.clone(), Outcome::Win(Length::Exact(1)));
             }
         }
         tree.back_up();
@@ -86,28 +84,26 @@ impl Tree {
     }
 
     fn first_bounds(&self, position: &Position) -> (Score, Score) {
-        let exactly = |value, plies| {
-            let score = self.score(position, value, plies);
-            (score, score)
-        };
-        match (position.status(), position.winner()) {
-            (Status::Line(_), _) => exactly(-1, Some(0)),
-            (Status::Full, None) => exactly(0, None),
-            (Status::Full, Some(w)) => exactly(if w == position.to_move() { 1 } else { -1 }, None),
-            _ => (self.score(position, -1, Some(2)), self.score(position, 1, Some(1))),
-        }
+        // A foul loses at once.
+        let soonest_loss = if position.game().rule().restricts(position.to_move()) { 1 } else { 2 };
+        let ends = [Outcome::Loss(Length::Exact(soonest_loss)), Outcome::Win(Length::Exact(1))];
+        let ends = Outcome::of_ended(position).map_or(ends, |outcome| [outcome; 2]);
+        ends.map(|outcome| self.score(position, outcome)).into()
     }
 
     /// Breaker's win has no length, and counts as ending one ply after the board is full.
-    fn score(&self, position: &Position, value: i32, plies: Option<usize>) -> Score {
-        let end = plies.map_or(position.game().cells() + 1, |plies| position.ply() + plies);
-        value * if self.weak { 1 } else { WIN - end as Score }
+    fn score(&self, position: &Position, outcome: Outcome) -> Score {
+        let end =
+            outcome.plies().map_or(position.game().cells() + 1, |plies| position.ply() + plies);
+        let sign = outcome.value().map_or(0, |value| value as Score - 1);
+        sign * if self.weak { 1 } else { WIN - end as Score }
     }
 
-    fn key(&self, position: &Position) -> Vec<Option<Player>> {
+    fn key(&self, position: &Position) -> Key {
         let cells = position.board().cells();
         let image = |map: &Vec<Cell>| map.iter().map(|&cell| cells[cell]).collect::<Vec<_>>();
-        self.symmetries.iter().map(image).min().expect("the identity is a symmetry")
+        let least = self.symmetries.iter().map(image).fold(cells.to_vec(), Ord::min);
+        (least, position.to_move(), position.status())
     }
 
     pub fn find(&self, position: &Position) -> Option<usize> {
@@ -115,9 +111,10 @@ impl Tree {
     }
 
     /// Gives a position its exact score, unless it is the root, which also needs a best move.
-    pub fn set(&mut self, position: &Position, value: i32, plies: Option<usize>) {
-        let score = self.score(position, value, plies);
-        if let Some(index) = self.find(position).filter(|&index| index > 0) {
+    pub fn set(&mut self, position: &Position, outcome: Outcome) {
+        let is_exact = outcome.is_settled(position) || self.weak && outcome != Outcome::Unknown;
+        let score = self.score(position, outcome);
+        if let Some(index) = self.find(position).filter(|&index| index > 0 && is_exact) {
             (self.nodes[index].low, self.nodes[index].high) = (score, score);
         }
     }
@@ -154,20 +151,6 @@ impl Tree {
     }
 }
 
-/// The ways to turn or flip the board that keep its lines, and its gravity. Each gives, for every
-/// cell, the cell that it is taken from.
-fn symmetries(game: &Game) -> Vec<Vec<Cell>> {
-    let (width, height) = (game.width(), game.height());
-    let count = match game.kind() {
-        Kind::TicTacToe | Kind::Gomoku if width == height => 8,
-        Kind::TicTacToe | Kind::Gomoku => 4,
-        Kind::Connect4 | Kind::Skip => 2,
-        _ => 1,
-    };
-    let source = |flips: u8, cell: Cell| {
-        let x = if flips & 1 == 0 { cell % width } else { width - 1 - cell % width };
-        let y = if flips & 2 == 0 { cell / width } else { height - 1 - cell / width };
-        if flips & 4 == 0 { y * width + x } else { x * width + y }
-    };
-    (0..count).map(|flips| (0..game.cells()).map(|cell| source(flips, cell)).collect()).collect()
+fn can_win_at_once(position: &Position) -> bool {
+    position.moves().any(|cell| position.board().completes_line(position.to_move(), cell))
 }
