@@ -14,6 +14,9 @@ use inarow::{Cell, Game, rules::Rule};
 /// An engine that is silent for this long past its time has hung.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// Rapfi drops a command that comes just after its move.
+const PAUSE: Duration = Duration::from_millis(5);
+
 pub struct Engine {
     child: Child,
     input: ChildStdin,
@@ -95,6 +98,7 @@ impl Engine {
                 format!("BOARD\r\n{stones}DONE")
             }
         };
+        thread::sleep(PAUSE);
         let started = Instant::now();
         let answer = self.ask(&format!("INFO time_left 2147483647\r\n{command}"))?;
         let number =

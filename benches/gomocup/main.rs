@@ -43,12 +43,13 @@ struct Args {
     bench: bool,
 }
 
-/// The times of one engine's moves.
+/// The times of one engine's moves, and how often it gave none that could be played.
 #[derive(Clone, Copy, Default)]
 struct Times {
     total: Duration,
     longest: Duration,
     moves: u32,
+    forfeits: u32,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -92,8 +93,11 @@ fn main() -> anyhow::Result<()> {
         100.0 * mean,
         100.0 * margin
     );
-    for (command, Times { total, longest, moves }) in args.engines.iter().zip(times) {
-        println!("{command}: {:.0?} a move, and {longest:.0?} at most", total / moves.max(1));
+    for (command, Times { total, longest, moves, forfeits }) in args.engines.iter().zip(times) {
+        println!(
+            "{command}: {:.0?} a move, and {longest:.0?} at most; {forfeits} forfeits",
+            total / moves.max(1)
+        );
     }
     Ok(())
 }
@@ -124,11 +128,13 @@ fn play(
                     args.engines[index],
                     move_list(game, &moves)
                 );
+                times[index].forfeits += 1;
                 return Ok((Some(position.to_move().other()), moves));
             }
         };
-        let Times { total, longest, moves: count } = times[index];
-        times[index] = Times { total: total + time, longest: longest.max(time), moves: count + 1 };
+        let own = &mut times[index];
+        (own.total, own.longest, own.moves) =
+            (own.total + time, own.longest.max(time), own.moves + 1);
         moves.push(cell);
     }
     Ok((position.winner(), moves))

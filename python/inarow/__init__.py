@@ -6,6 +6,7 @@
 ('win', 3)
 """
 
+from ._advice import Advice, Analysis, Line, Remark, Review, analyse, review
 from ._agent import Agent, Choice
 from ._answers import Answer, Batch, Check, Checks, MoveValue, Win
 from ._book import build_book
@@ -19,9 +20,11 @@ from ._native import (
     BookError,
     Game,
     GameError,
+    GameRecord,
     Position,
     PositionError,
 )
+from ._records import read_records
 from ._sample import sample
 from ._solver import Solver, solve, solve_batch
 from ._split import solve_split
@@ -31,7 +34,9 @@ __version__ = VERSION
 __all__ = [
     "ILLEGAL",
     "UNKNOWN",
+    "Advice",
     "Agent",
+    "Analysis",
     "Answer",
     "BadRow",
     "Batch",
@@ -41,16 +46,21 @@ __all__ = [
     "Choice",
     "Game",
     "GameError",
+    "GameRecord",
     "Labelled",
     "Labels",
+    "Line",
     "Measurement",
     "Mistake",
     "MoveValue",
     "Position",
     "PositionError",
+    "Remark",
+    "Review",
     "Solver",
     "Tally",
     "Win",
+    "analyse",
     "build_book",
     "check",
     "check_batch",
@@ -58,6 +68,8 @@ __all__ = [
     "make_dataset",
     "measure",
     "read_labels",
+    "read_records",
+    "review",
     "sample",
     "solve",
     "solve_batch",

@@ -25,6 +25,14 @@ class Check:
     position: str
     wins: list[Win]
     full: bool
+    winner: Player | None = field(default=None, compare=False)
+    """By a line, by the opponent's foul or as Breaker. None if neither or both have won."""
+    forbidden: list[str] | None = None
+    """Under renju, the points that X may not play."""
+    foul: str | None = None
+    """The last move, if it was such a point."""
+    note: str | None = field(default=None, compare=False)
+    """A warning, where the win turns on six in a row."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -65,6 +73,9 @@ class Answer:
     plies_at_most: int | None = None
     moves: list[MoveValue] | None = None
     pv: list[str] | None = None
+    exhausted: bool = False
+    """Whether a search `by` fours or threats proved that there is no such win."""
+    note: str | None = field(default=None, compare=False)
     _solved: Position = field(repr=False, compare=False)
     _text: str = field(repr=False, compare=False)
 

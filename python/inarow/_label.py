@@ -17,10 +17,10 @@ from ._answers import Values
 from ._lines import Source, numbered
 from ._native import Game
 from ._parts import Parts, digest, output_file
-from ._pool import Task, pool_for
+from ._pool import pool_for
 from ._sample import sample
 from ._solver import Solver
-from ._types import GameLike, PathLike, Progress
+from ._types import GameLike, PathLike, Progress, Task
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -106,10 +106,12 @@ def label(
     job.run([], True, Solver(threads=1)._native)
     if part_size < 1:
         raise ValueError(f"part_size must be at least 1, but it is {part_size}")
-    if isinstance(source, str | os.PathLike) and output.exists() and output.samefile(source):
-        raise ValueError(f"{output} is both the source and the output")
+    if isinstance(source, str | os.PathLike):
+        source = Path(source).expanduser()
+        if output.exists() and output.samefile(source):
+            raise ValueError(f"{output} is both the source and the output")
 
-    settings = digest(_parquet.VERSION, game.to_dict(), format, weak, time_limit)
+    settings = digest(_parquet.PART_VERSION, game.to_dict(), format, weak, time_limit)
     fingerprint, total = settings, 0
     for lines in _in_parts(source, 4096):
         fingerprint, total = digest(fingerprint, lines), total + len(lines)
@@ -212,4 +214,4 @@ def read_labels(path: PathLike) -> Labels:
     """Reads a file that `label` or `make_dataset` wrote, as arrays."""
     from . import _parquet
 
-    return Labels(**_parquet.read(Path(path)))
+    return Labels(**_parquet.read(Path(path).expanduser()))

@@ -31,7 +31,7 @@ class _Utf8(io.RawIOBase):
 def numbered(source: Source) -> Iterator[tuple[int, str]]:
     """Each line with its number from 1, but for a file's blank lines. It can be called again."""
     if isinstance(source, str | os.PathLike):
-        return _of_file(Path(source))
+        return _of_file(Path(source).expanduser())
     if not isinstance(source, Sequence | np.ndarray):
         raise TypeError(f"give a path, a list or an array, not {type(source).__name__}")
     return enumerate(map(_as_text, source), 1)
@@ -39,7 +39,7 @@ def numbered(source: Source) -> Iterator[tuple[int, str]]:
 
 def _as_text(row: object) -> str:
     if isinstance(row, _native.Position):
-        raise TypeError("give each Position's diagram, and a Game that says who moved first")
+        raise TypeError("give each Position's text, and a Game that says who moved first")
     if isinstance(row, np.ndarray):
         # Boards are often floats, and 1.0 is 1.
         return str(row.tolist()).replace(".0,", ",").replace(".0]", "]").replace(" ", "")

@@ -59,7 +59,7 @@ class Mistake:
 
         after = words(self.value_after, self.plies_after) if self.value_after else "illegal"
         return (
-            f"{self.position.diagram}  {self.position.to_move} played {self.move} ({after}), "
+            f"{self.position.text}  {self.position.to_move} played {self.move} ({after}), "
             f"not {' or '.join(self.keeping)} ({words(self.value, self.plies)})"
         )
 
@@ -160,7 +160,7 @@ def _position(batch: Batch, row: int) -> Position:
     x_is_first = (batch.to_move[row] == 1) == (np.count_nonzero(board) % 2 == 0)
     settings = batch.game.to_dict()
     settings["first"] = "X" if x_is_first else "O"
-    return Game(**settings).position(board)
+    return Game(**settings).position(board, to_move="XO"[batch.to_move[row] - 1])
 
 
 def _try(policy: Policy, batch: Batch, row: int) -> _Trial:

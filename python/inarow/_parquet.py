@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,7 +16,8 @@ try:
 except ImportError as error:
     raise ImportError("labelled files need PyArrow: pip install 'inarow[parquet]'") from error
 
-VERSION = 1
+VERSION = 2
+PART_VERSION = 1
 _KEY = b"inarow"
 # The cells in a row group, whatever the size of the parts that it is made from.
 _GROUP_CELLS = 1 << 22
@@ -54,6 +56,7 @@ def part(game: Game, columns: dict[str, Any]) -> bytes:
 def join(parts: Iterable[Path], file: BinaryIO, game: Game, about: dict[str, Any]) -> None:
     """Writes the parts as one file, whose bytes do not depend on where they were cut."""
     about = {"version": VERSION, "game": game.to_dict(), **about}
+    about["identity"] = json.loads(game.identity)
     schema = _schema(game).with_metadata({_KEY: json.dumps(about)})
     size = _GROUP_CELLS // game.cells
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
@@ -68,9 +71,16 @@ def join(parts: Iterable[Path], file: BinaryIO, game: Game, about: dict[str, Any
         writer.write_table(pa.concat_tables(held).combine_chunks())
 
 
+@contextmanager
+def _opened(path: Path, **options: bool) -> Iterator[Any]:
+    """Given a path, PyArrow would take `name:` in it for a URI, and `a=1/` for a partition."""
+    with path.open("rb") as file, pq.ParquetFile(file, **options) as parquet:
+        yield parquet
+
+
 def _read_part(path: Path) -> Any:
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with _opened(path, page_checksum_verification=True) as file:
             return file.read(use_threads=False)
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"{path} is damaged: delete it and run again ({error})") from error
@@ -79,7 +89,8 @@ def _read_part(path: Path) -> Any:
 def about(path: Path) -> dict[str, Any]:
     """What a labelled file says about itself."""
     try:
-        found: dict[str, Any] = json.loads((pq.read_schema(path).metadata or {})[_KEY])
+        with _opened(path) as file:
+            found: dict[str, Any] = json.loads((file.schema_arrow.metadata or {})[_KEY])
     except (pa.ArrowInvalid, KeyError) as error:
         raise ValueError(f"{path} is not a file that inarow labelled") from error
     if found["version"] > VERSION:
@@ -91,8 +102,9 @@ def about(path: Path) -> dict[str, Any]:
 
 def survey(path: Path) -> Iterator[tuple[int, int, list[dict[str, Any]]]]:
     """For each stretch of a file: its rows, how many are not wholly proved, and the bad ones."""
-    with pq.ParquetFile(path) as file:
-        for rows in file.iter_batches(columns=["line", "position", "error", "move_values"]):
+    columns = ["line", "position", "error", "move_values"]
+    with _opened(path) as file:
+        for rows in file.iter_batches(columns=columns, use_threads=False):
             unproved = (_matrix(rows["move_values"]) == UNKNOWN).any(axis=1)
             bad = rows.filter(rows["error"].is_valid()).select(["line", "position", "error"])
             yield len(rows), int(unproved.sum()), bad.to_pylist()
@@ -100,7 +112,9 @@ def survey(path: Path) -> Iterator[tuple[int, int, list[dict[str, Any]]]]:
 
 def read(path: Path) -> dict[str, Any]:
     """The fields of `Labels`."""
-    game, table = Game(**about(path)["game"]), pq.read_table(path)
+    game = Game(**about(path)["game"])
+    with _opened(path) as file:
+        table = file.read(use_threads=False)
     fields = {name: _matrix(table[name].combine_chunks()) for name in ("move_values", "move_plies")}
     fields["board"] = _matrix(table["board"].combine_chunks()).reshape(-1, *game.shape)
     fields |= {name: np.array(table[name]) for name in ("line", "to_move", "value", "plies")}

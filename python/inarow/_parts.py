@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ._pool import Pool, Task
+from ._pool import Pool
+from ._types import Task
 
 # A worker has this many tasks in hand, so that it never waits for the next to arrive.
 _BACKLOG = 3
@@ -24,7 +25,7 @@ def digest(*content: object) -> str:
 
 def output_file(path: str | os.PathLike[str]) -> Path:
     """Refuses now an output that would be refused when the work is done."""
-    output = Path(path)
+    output = Path(path).expanduser()
     if output.is_dir():
         raise IsADirectoryError(f"{output} is a folder: name the file to write")
     return output

@@ -1,16 +1,14 @@
 """Where tasks run: in this process, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol
 
-from . import _native
 from ._solver import Solver, shared_solver
+from ._types import Task
 
 if TYPE_CHECKING:
     from distributed import Client
-
-Task: TypeAlias = Callable[[_native.Solver], bytes]
 
 
 class Pool(Protocol):

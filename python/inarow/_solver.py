@@ -12,6 +12,8 @@ from . import _native
 from ._answers import Answer, Batch, MoveValue
 from ._types import GameLike, PathLike, PositionLike, Positions
 
+By = Literal["fours", "threats"]
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -47,7 +49,7 @@ class Solver:
         self._threads = threads
         self._settings = Settings(
             memory=None if memory is None else str(memory),
-            book=book if isinstance(book, bool) else Path(book).absolute(),
+            book=book if isinstance(book, bool) else Path(book).expanduser().absolute(),
         )
         self._native = self._settings.make(threads)
 
@@ -71,10 +73,14 @@ class Solver:
         pv: bool = False,
         time_limit: float | None = None,
         checkpoint: PathLike | None = None,
+        by: By | None = None,
     ) -> Answer:
         """Solves one position, as `inarow.solve` does."""
+        if by and (all_moves or checkpoint):
+            raise ValueError("a search `by` threats takes neither all_moves nor a checkpoint")
+        checkpoint = None if checkpoint is None else Path(checkpoint).expanduser()
         report, text, solved = self._native.solve(
-            _native.game_of(game), position, weak, all_moves, pv, time_limit, checkpoint
+            _native.game_of(game), position, weak, all_moves, pv, time_limit, checkpoint, by
         )
         fields = json.loads(report)
         if all_moves:
@@ -129,12 +135,14 @@ def solve(
     pv: bool = False,
     time_limit: float | None = None,
     checkpoint: PathLike | None = None,
+    by: By | None = None,
 ) -> Answer:
     """Finds who wins with perfect play, how soon and by which move.
 
     `weak` finds only who wins, which is quicker. `all_moves` adds each legal move's result, and
     `pv` one perfect game. What is not proved within `time_limit` seconds is "unknown". Except in
     Connect Four, a long search saves its progress in the file `checkpoint`, and resumes from it.
+    `by` looks only for a win by "fours" or by "threats", and gives its whole line in `pv`.
     """
     return shared_solver().solve(
         game,
@@ -144,6 +152,7 @@ def solve(
         pv=pv,
         time_limit=time_limit,
         checkpoint=checkpoint,
+        by=by,
     )
 
 

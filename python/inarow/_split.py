@@ -16,13 +16,13 @@ from ._types import GameLike, PathLike, PositionLike, Progress
 if TYPE_CHECKING:
     from distributed import Client
 
-_VERSION = 1
+_VERSION = 2
 _SIGNS = {"win": 1, "draw": 0, "loss": -1}
 
 
 def _solve_part(position: Position, weak: bool, solver: _native.Solver) -> bytes:
-    report = json.loads(solver.solve(position.game, position, weak, False, False, None, None)[0])
-    part = {"version": _VERSION, "game": position.game.to_dict(), "weak": weak}
+    report = json.loads(solver.solve(position.game, position, weak, False, False, None, None, None)[0])
+    part = {"version": _VERSION, "game": json.loads(position.game.identity), "weak": weak}
     part |= {field: report[field] for field in ("position", "value", "plies", "nodes")}
     return json.dumps(part).encode()
 
@@ -35,7 +35,9 @@ def _saved(parts: Parts, game: Game, weak: bool) -> list[dict[str, Any]]:
             part = json.loads(path.read_bytes())
             if part["version"] > _VERSION:
                 raise ValueError(f"its format version is {part['version']}, not {_VERSION}")
-            if Game(**part["game"]) == game and (weak or not part["weak"]):
+            # Version 1 has the arguments of `Game` in place of the identity.
+            named = part["game"] if part["version"] > 1 else json.loads(Game(**part["game"]).identity)
+            if named == json.loads(game.identity) and (weak or not part["weak"]):
                 found.append(part)
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} cannot be read as a sub-position: {error}") from error
@@ -63,7 +65,7 @@ def solve_split(
         raise ValueError(f"depth must be at least 1, but it is {depth}")
     root = _native.game_of(game).position(position)
     split = _native.Split(root, depth, weak)
-    parts = None if checkpoint is None else Parts(Path(checkpoint))
+    parts = None if checkpoint is None else Parts(Path(checkpoint).expanduser())
     nodes: list[int] = []
 
     def record(found: list[dict[str, Any]]) -> None:
@@ -76,28 +78,21 @@ def solve_split(
     with pool_for(client, solver) as pool:
         while wanted := split.wanted():
             running = pool.running()
-            matters = split.matters([root.game.position(diagram) for diagram in running])
-            for diagram in (d for d, matter in zip(running, matters, strict=True) if not matter):
-                pool.cancel(diagram)
+            matters = split.matters([root.game.position(job) for job in running])
+            for job in (j for j, matter in zip(running, matters, strict=True) if not matter):
+                pool.cancel(job)
             # No backlog: each result may change what is wanted.
             free = max(0, pool.workers() - len(pool.running()))
-            for diagram in [d for d in wanted[: pool.workers()] if d not in running][:free]:
+            for job in [j for j in wanted[: pool.workers()] if j not in running][:free]:
                 pool.start(
-                    diagram, functools.partial(_solve_part, root.game.position(diagram), weak)
+                    job, functools.partial(_solve_part, root.game.position(job), weak)
                 )
-            for diagram, content in pool.finished():
+            for job, content in pool.finished():
                 if parts:
-                    parts.write(parts.path(digest(root.game.to_dict(), weak, diagram)), content)
+                    parts.write(parts.path(digest(root.game.to_dict(), weak, job)), content)
                 record([json.loads(content)])
                 if progress:
                     progress(len(nodes), len(nodes) + len(split.wanted()))
-    outcome, best, text = split.answer()
-    return Answer(
-        position=(position.strip() or "start") if isinstance(position, str) else root.diagram,
-        to_move=root.to_move,
-        best=best,
-        nodes=sum(nodes),
-        _solved=root,
-        _text=text,
-        **json.loads(outcome),
-    )
+    given = (position.strip() or "start") if isinstance(position, str) else root.text
+    report, text = split.answer(given, sum(nodes))
+    return Answer(**json.loads(report), _solved=root, _text=text)

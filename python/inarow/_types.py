@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from numpy.typing import NDArray
 
-from ._native import Game, Position
+from ._native import Game, Position, Solver
 
 GameLike: TypeAlias = Game | str
 PositionLike: TypeAlias = Position | str | NDArray[Any] | Sequence[int] | Sequence[Sequence[int]]
@@ -15,3 +15,4 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Player: TypeAlias = Literal["X", "O"]
 Value: TypeAlias = Literal["win", "draw", "loss", "unknown"]
 Progress: TypeAlias = Callable[[int, int], object]
+Task: TypeAlias = Callable[[Solver], bytes]

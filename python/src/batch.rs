@@ -13,7 +13,7 @@ use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
     error::{Exception, OrRaise},
-    game::{Game, action_count, action_of, shape_of},
+    game::{Game, shape_of},
     input::{Source, sized_for},
     position::{number_of, numbers},
     threads,
@@ -98,7 +98,7 @@ impl Arrays {
     fn new(setup: Setup, count: usize, all_moves: bool) -> PyResult<Arrays> {
         let game = setup.game().or_raise()?;
         Solver::supports(&game).or_raise()?;
-        let moves = count * action_count(&game);
+        let moves = count * game.choices();
         Ok(Arrays {
             board: vec![0; count * game.cells()],
             to_move: vec![0; count],
@@ -120,12 +120,12 @@ impl Arrays {
         board.iter_mut().zip(numbers(position.board())).for_each(|(cell, number)| *cell = number);
         self.to_move[row] = number_of(Some(solution.to_move));
         (self.value[row], self.plies[row]) = codes(solution.outcome);
-        self.best[row] = solution.best.map_or(NONE, |cell| action_of(game, cell) as i16);
+        self.best[row] = solution.best.map_or(NONE, |cell| game.choice_of(cell) as i16);
         self.score[row] = pons_score(position, solution.outcome).unwrap_or(PONS_FULL_COLUMN) as i16;
         self.nodes[row] = solution.nodes;
         if let Some(((values, plies), moves)) = self.moves.as_mut().zip(solution.moves.as_ref()) {
             for &(cell, outcome) in moves {
-                let place = row * action_count(game) + action_of(game, cell);
+                let place = row * game.choices() + game.choice_of(cell);
                 (values[place], plies[place]) = codes(outcome);
             }
         }
@@ -149,7 +149,7 @@ impl Arrays {
         put(&dict, "score", self.score, &[count])?;
         put(&dict, "nodes", self.nodes, &[count])?;
         let (values, plies) = self.moves.unzip();
-        let shape = [count, if values.is_some() { action_count(&self.game) } else { 0 }];
+        let shape = [count, if values.is_some() { self.game.choices() } else { 0 }];
         put(&dict, "move_values", values.unwrap_or_default(), &shape)?;
         put(&dict, "move_plies", plies.unwrap_or_default(), &shape)?;
         dict.set_item("errors", self.errors)?;

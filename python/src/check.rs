@@ -19,10 +19,10 @@ use crate::{
 pub fn check(game: &Game, board: &Bound<'_, PyAny>, all: bool) -> PyResult<String> {
     let source = Source::of(board)?;
     interruptible(board.py(), None, |monitor| {
-        let board = source.board(&game.setup).or_raise()?;
-        let mut report = CheckReport::new(&source.text(&board), &board);
+        let read = source.read(&game.setup).or_raise()?;
+        let mut report = CheckReport::of(&source.text(read.board()), &read);
         if all {
-            report.wins = Win::all(&board).take_while(|_| !monitor.is_cancelled()).collect();
+            report.wins = Win::all(read.board()).take_while(|_| !monitor.is_cancelled()).collect();
         }
         Ok(serde_json::to_string(&report).expect("a report is plain data"))
     })

@@ -36,6 +36,9 @@ pub fn svg(position: &Position, notes: &HashMap<Cell, String>) -> String {
             (Some(Player::X), _) => ("#b3261e", "#fff", "bold", "X".into()),
             (Some(Player::O), _) => ("#f2c230", "#111", "bold", "O".into()),
             (None, Some(note)) => ("#fff", "#111", "bold", escape(note)),
+            (None, None) if is_legal[cell] && board.foul_at(cell).is_some() => {
+                ("#fff", "#b3261e", "bold", "!".into())
+            }
             (None, None) if is_legal[cell] => ("#fff", "#667", "normal", move_name(game, cell)),
             (None, None) => ("#fff", "#667", "normal", String::new()),
         };

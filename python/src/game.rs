@@ -1,10 +1,11 @@
-//! `inarow.Game`, and the numbering of moves as actions.
+//! `inarow.Game`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use inarow::{
-    Cell, Kind,
+    Cell,
     notation::{self, Setup, Size},
+    rules::Rule,
 };
 use pyo3::{
     exceptions::PyTypeError,
@@ -18,15 +19,6 @@ use crate::{
     position::Position,
 };
 
-/// The action that fills `cell`: its column in Connect Four, and otherwise the cell itself.
-pub fn action_of(game: &inarow::Game, cell: Cell) -> usize {
-    if game.has_gravity() { cell % game.width() } else { cell }
-}
-
-pub fn action_count(game: &inarow::Game) -> usize {
-    if game.has_gravity() { game.width() } else { game.cells() }
-}
-
 pub fn shape_of(game: &inarow::Game) -> Vec<usize> {
     if game.is_grid() { vec![game.height(), game.width()] } else { vec![game.cells()] }
 }
@@ -34,7 +26,8 @@ pub fn shape_of(game: &inarow::Game) -> Vec<usize> {
 /// The rules of a game: "tictactoe", "gomoku", "connect4", "skip" or "custom".
 ///
 /// `size` is "WIDTHxHEIGHT", (width, height) or a number of cells. If `size` or `first` is left
-/// out, a diagram may settle it; otherwise the game's default does.
+/// out, a diagram may settle it; otherwise the game's default does. `rule` is for gomoku:
+/// "freestyle", "standard", "renju", "caro" or "caro6"; left out, a record may settle it.
 #[pyclass(module = "inarow", frozen)]
 pub struct Game {
     pub setup: Setup,
@@ -89,7 +82,7 @@ impl From<&inarow::Game> for Game {
 #[pymethods]
 impl Game {
     #[new]
-    #[pyo3(signature = (kind, *, size=None, k=None, first=None, maker_breaker=false, lines=None))]
+    #[pyo3(signature = (kind, *, size=None, k=None, first=None, maker_breaker=false, lines=None, rule=None))]
     fn new(
         kind: &str,
         size: Option<&Bound<'_, PyAny>>,
@@ -97,6 +90,7 @@ impl Game {
         first: Option<&str>,
         maker_breaker: bool,
         lines: Option<&Bound<'_, PyAny>>,
+        rule: Option<&str>,
     ) -> PyResult<Game> {
         let line = |cells: PyResult<Bound<'_, PyAny>>| {
             cells?.try_iter()?.map(|cell| natural(cell?.extract()?, "a line's cell")).collect()
@@ -108,7 +102,8 @@ impl Game {
             .with_k(k.map(|k| natural(k, "k")).transpose()?)
             .with_first(first.map(notation::parse_player).transpose().or_raise()?)
             .with_maker_breaker(maker_breaker)
-            .with_lines(lines);
+            .with_lines(lines)
+            .with_rule(rule.map(notation::parse_rule).transpose().or_raise()?);
         setup.validate().or_raise()?;
         Ok(Game { setup })
     }
@@ -146,7 +141,7 @@ impl Game {
     /// The number of actions: of columns in Connect Four, and otherwise of cells.
     #[getter]
     fn actions(&self) -> PyResult<usize> {
-        Ok(action_count(&self.settled()?))
+        Ok(self.settled()?.choices())
     }
 
     /// The length of a line; in a custom game, of the longest.
@@ -167,14 +162,32 @@ impl Game {
         self.with_any_size().is_maker_breaker()
     }
 
-    /// Reads a position: moves, a diagram, or an array of 0 (blank), 1 (X) and 2 (O).
-    #[pyo3(signature = (position=None))]
-    fn position(&self, py: Python<'_>, position: Option<&Bound<'_, PyAny>>) -> PyResult<Position> {
-        let Some(position) = position else {
-            return Ok(Position(inarow::Position::start(self.settled()?)));
-        };
+    /// Which lines win.
+    #[getter]
+    fn rule(&self) -> &'static str {
+        self.with_any_size().rule().name()
+    }
+
+    /// The JSON by which stored files name this game.
+    #[getter]
+    fn identity(&self) -> PyResult<String> {
+        Ok(serde_json::to_string(&self.settled()?).expect("a game is plain data"))
+    }
+
+    /// Reads a position: moves, a diagram, or an array of 0 (blank), 1 (X) and 2 or -1 (O). With
+    /// `to_move`, a board is a set-up: any counts are allowed, and that player moves.
+    #[pyo3(signature = (position=None, *, to_move=None))]
+    fn position(
+        &self,
+        py: Python<'_>,
+        position: Option<&Bound<'_, PyAny>>,
+        to_move: Option<&str>,
+    ) -> PyResult<Position> {
+        let to_move = to_move.map(notation::parse_player).transpose().or_raise()?;
+        let setup = self.setup.clone().with_to_move(to_move);
+        let Some(position) = position else { return setup.position("").map(Position).or_raise() };
         let source = Source::of(position)?;
-        py.detach(|| source.position(&self.setup, |_| Ok(()))).map(Position).or_raise()
+        py.detach(|| source.position(&setup, |_| Ok(()))).map(Position).or_raise()
     }
 
     /// The keyword arguments that make this game, as plain values.
@@ -184,15 +197,18 @@ impl Game {
         if let Some(size) = self.setup.size() {
             dict.set_item("size", size.to_string())?;
         }
-        match game.kind() {
-            Kind::Custom => dict.set_item("lines", game.lines().collect::<Vec<_>>())?,
-            _ => dict.set_item("k", game.k())?,
+        match game.listed_lines() {
+            Some(lines) => dict.set_item("lines", lines)?,
+            None => dict.set_item("k", game.k())?,
         }
         if let Some(first) = self.setup.first() {
             dict.set_item("first", first.to_string())?;
         }
         if game.is_maker_breaker() {
             dict.set_item("maker_breaker", true)?;
+        }
+        if game.rule() != Rule::Freestyle {
+            dict.set_item("rule", game.rule().name())?;
         }
         Ok(dict)
     }
@@ -232,7 +248,7 @@ impl Game {
 pub fn game_of<'py>(game: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Game>> {
     match (game.cast::<Game>(), game.extract::<&str>()) {
         (Ok(game), _) => Ok(game.clone()),
-        (_, Ok(name)) => Bound::new(game.py(), Game::new(name, None, None, None, false, None)?),
+        (_, Ok(name)) => Bound::new(game.py(), Game::new(name, None, None, None, false, None, None)?),
         _ => Err(PyTypeError::new_err(format!(
             "a game is a name or a Game, not {}",
             game.get_type().name()?

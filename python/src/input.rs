@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use inarow::{
     Board, Player,
-    notation::{NotationError, Setup, Unchecked, diagram},
+    notation::{NotationError, Setup, Unchecked, diagram, markers_of_numbers, position_text},
     search::SolveError,
 };
 use numpy::{AllowTypeChange, PyArrayLikeDyn, PyReadonlyArrayDyn, PyUntypedArray, prelude::*};
@@ -132,37 +132,25 @@ impl Source {
     }
 
     fn cells(numbers: impl ExactSizeIterator<Item = f64>, shape: &[usize]) -> Source {
-        let mut cells = Vec::with_capacity(numbers.len());
-        for (cell, number) in numbers.enumerate() {
-            cells.push(match number {
-                0.0 => None,
-                1.0 => Some(Player::X),
-                2.0 => Some(Player::O),
-                _ => {
-                    return Source::Refused(format!(
-                        "cell {cell} is {number}, but a cell is 0 for blank, 1 for X or 2 for O"
-                    ));
-                }
-            });
+        match markers_of_numbers(numbers) {
+            Ok(cells) => Source::Cells { cells, width: shape[shape.len() - 1] },
+            Err(error) => Source::Refused(error.to_string()),
         }
-        Source::Cells { cells, width: shape[shape.len() - 1] }
     }
 
-    /// The position as it was written or, if it was not text, the diagram of its `board`.
+    /// The position as it was written or, if it was not text, as a diagram of its `board`.
     pub fn text(&self, board: &Board) -> String {
         match self {
             Source::Text(text) if text.trim().is_empty() => "start".into(),
             Source::Text(text) => text.trim().into(),
+            Source::Position(position) => position_text(&position.get().0),
             _ => diagram(board),
         }
     }
 
     /// The markers, reachable or not.
     pub fn board(&self, setup: &Setup) -> Result<Board, Refusal> {
-        match self.read(setup)? {
-            Read::Unchecked(board) => Ok(board.into_board()),
-            Read::Checked(position) => Ok(position.board().clone()),
-        }
+        self.read(setup).map(Unchecked::into_board)
     }
 
     /// The position. `admit` may refuse its game first, since checking a huge board is slow.
@@ -171,21 +159,15 @@ impl Source {
         setup: &Setup,
         admit: impl Fn(&inarow::Game) -> Result<(), SolveError>,
     ) -> Result<inarow::Position, Refusal> {
-        match self.read(setup)? {
-            Read::Unchecked(board) => {
-                admit(board.game())?;
-                Ok(board.into_position()?)
-            }
-            Read::Checked(position) => Ok(admit(position.game()).map(|()| position.clone())?),
-        }
+        let read = self.read(setup)?;
+        admit(read.game())?;
+        Ok(read.into_position()?)
     }
 
-    fn read(&self, setup: &Setup) -> Result<Read<'_>, Refusal> {
+    pub fn read(&self, setup: &Setup) -> Result<Unchecked, Refusal> {
         Ok(match self {
-            Source::Text(text) => Read::Unchecked(setup.read(text)?),
-            Source::Cells { cells, width } => {
-                Read::Unchecked(setup.read_cells(cells.clone(), *width)?)
-            }
+            Source::Text(text) => setup.read(text)?,
+            Source::Cells { cells, width } => setup.read_cells(cells.clone(), *width)?,
             Source::Position(position) => {
                 let (position, own) = (&position.get().0, position.get().0.game());
                 let first = setup.first().unwrap_or(own.first());
@@ -197,25 +179,21 @@ impl Source {
                         own.first()
                     )));
                 }
-                Read::Checked(position)
+                position.clone().into()
             }
             Source::Refused(message) => return Err(Refusal::new(message.clone())),
         })
     }
 }
 
-enum Read<'a> {
-    Unchecked(Unchecked),
-    Checked(&'a inarow::Position),
-}
-
-/// `setup` with the size of `game`, unless it has one.
+/// `setup` with the size and the rule of `game`, unless it has its own.
 pub fn sized_as(setup: &Setup, game: &inarow::Game) -> Setup {
-    setup.clone().with_size(setup.size().or_else(|| Setup::from(game).size()))
+    let size = setup.size().or_else(|| Setup::from(game).size());
+    setup.clone().with_size(size).with_rule(setup.rule().unwrap_or(game.rule()))
 }
 
-/// The one size of a batch: the setup's, or else that of the first board that can be read.
+/// The one size and rule of a batch: the setup's, or else those of the first board that can be read.
 pub fn sized_for(setup: &Setup, sources: &[Source]) -> Result<Setup, NotationError> {
-    let first = sources.iter().filter(|_| setup.size().is_none()).find_map(|s| s.board(setup).ok());
+    let first = sources.iter().find_map(|source| source.board(setup).ok());
     Ok(sized_as(setup, &first.map_or_else(|| setup.game(), |board| Ok(board.game().clone()))?))
 }

@@ -1,5 +1,5 @@
 //! The native part of the Python package. `inarow/_native.pyi` gives its types, and the package
-//! wraps all but `Game`, `Position` and the exceptions.
+//! wraps all but `Game`, `Position`, `GameRecord` and the exceptions.
 
 mod batch;
 mod book;
@@ -10,6 +10,7 @@ mod file;
 mod game;
 mod input;
 mod position;
+mod records;
 mod sample;
 mod solver;
 mod split;
@@ -27,6 +28,7 @@ mod _native {
         file::{Utf8File, read_lines},
         game::{Game, game_of},
         position::Position,
+        records::{GameRecord, Records},
         sample::sample,
         solver::Solver,
         split::Split,

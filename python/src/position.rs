@@ -1,10 +1,10 @@
 //! `inarow.Position`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use inarow::{
     Board, Cell, Player,
-    notation::{diagram, draw, move_name, parse_move},
+    notation::{diagram, draw, move_name, parse_move, position_text},
     report::status_words,
 };
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use crate::{
     drawing,
     error::{OrRaise, PositionError},
-    game::{Game, action_count, action_of, shape_of},
+    game::{Game, shape_of},
 };
 
 /// A cell in an array.
@@ -29,7 +29,7 @@ pub fn numbers(board: &Board) -> impl Iterator<Item = i8> + '_ {
     board.cells().iter().copied().map(number_of)
 }
 
-/// A board that turns could have produced. `Game.position` makes one, and it never changes.
+/// A board with a player to move. `Game.position` makes one, and it never changes.
 ///
 /// A *move* is a string, as in a move list: "4", "b2". An *action* is a number from 0: a column in
 /// Connect Four, and otherwise a cell in reading order.
@@ -61,6 +61,25 @@ impl Position {
     #[getter]
     fn diagram(&self) -> String {
         diagram(self.0.board())
+    }
+
+    /// The text that `Game.position` reads back: the diagram, and for a set-up who is to move.
+    #[getter]
+    fn text(&self) -> String {
+        position_text(&self.0)
+    }
+
+    /// Under renju, the points that X may not play, each with what it would make.
+    #[getter]
+    fn forbidden(&self) -> BTreeMap<String, String> {
+        let points = self.0.board().forbidden().filter(|_| !self.0.is_over());
+        points.map(|(cell, foul)| (move_name(self.0.game(), cell), foul.to_string())).collect()
+    }
+
+    /// The forbidden point with which X ended the game, if it did.
+    #[getter]
+    fn foul(&self) -> Option<String> {
+        self.0.foul().map(|(cell, _)| move_name(self.0.game(), cell))
     }
 
     /// How many moves have been made, by both players together.
@@ -96,7 +115,7 @@ impl Position {
     /// The legal actions, ascending.
     #[getter]
     fn legal_actions(&self) -> Vec<usize> {
-        self.0.moves().map(|cell| action_of(self.0.game(), cell)).collect()
+        self.0.moves().map(|cell| self.0.game().choice_of(cell)).collect()
     }
 
     /// The position after a move, such as "4" or "b2".
@@ -106,9 +125,7 @@ impl Position {
 
     /// The position after an action.
     fn step(&self, action: i64) -> PyResult<Position> {
-        let game = self.0.game();
-        let index = usize::try_from(action).unwrap_or(usize::MAX).min(action_count(game));
-        let cell = if game.has_gravity() { self.0.landing_cell(index) } else { Ok(index) };
+        let cell = self.0.cell_for(usize::try_from(action).unwrap_or(usize::MAX));
         cell.and_then(|cell| self.0.after(cell)).map(Position).map_err(|cause| {
             PositionError::new_err(format!("action {action} cannot be played: {cause}"))
         })
@@ -133,10 +150,10 @@ impl Position {
     }
 
     fn __repr__(this: &Bound<'_, Position>) -> PyResult<String> {
-        Ok(format!("{}.position('{}')", this.getattr("game")?.repr()?, this.get().diagram()))
+        Ok(format!("{}.position('{}')", this.getattr("game")?.repr()?, this.get().text()))
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Position>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        Ok((this.getattr("game")?.getattr("position")?, (this.get().diagram(),)))
+        Ok((this.getattr("game")?.getattr("position")?, (this.get().text(),)))
     }
 }

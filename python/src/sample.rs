@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use inarow::{Cell, Position, Solver, notation::move_list, rules::Status};
+use inarow::{Cell, Position, Solver, notation::move_list};
 use pyo3::{exceptions::PyValueError, prelude::*};
 
 use crate::{error::OrRaise, game::Game, threads::interruptible};
@@ -75,7 +75,6 @@ fn wander(
 }
 
 /// Whether the player to move can complete a line.
-pub fn can_win_at_once(position: &Position) -> bool {
-    let wins = |next: Position| matches!(next.status(), Status::Line(_));
-    position.moves().any(|cell| position.after(cell).is_ok_and(wins))
+fn can_win_at_once(position: &Position) -> bool {
+    position.moves().any(|cell| position.board().completes_line(position.to_move(), cell))
 }

@@ -9,10 +9,10 @@ use std::{
 
 use inarow::{
     Query,
-    notation::move_name,
-    play::{Level, Opponent},
-    report::{OutcomeReport, SolveReport, solve_text},
-    search::Monitor,
+    notation::{self, Record, move_name},
+    play::{self, Analyst, Level, Opponent},
+    report::{self, OutcomeReport, Reporter, solve_text},
+    search::{By, Monitor},
 };
 use pyo3::{
     exceptions::{PyRuntimeError, PyValueError},
@@ -24,9 +24,10 @@ use crate::{
     batch::Request,
     book::Book,
     error::OrRaise,
-    game::{Game, action_of},
+    game::Game,
     input::Source,
     position::Position,
+    records::GameRecord,
     threads::{self, interruptible},
 };
 
@@ -58,6 +59,19 @@ fn bytes(size: &str) -> PyResult<usize> {
     bytes.filter(|&bytes| bytes >= inarow::Solver::MIN_MEMORY).ok_or_else(|| {
         PyValueError::new_err(format!("memory is {size}: give a size from 1M, such as 256M or 4G"))
     })
+}
+
+/// The one of `values`, each a `noun`, that has the `given` name.
+fn named<T: Copy>(noun: &str, values: &[T], name: fn(T) -> &'static str, given: &str) -> PyResult<T> {
+    values.iter().copied().find(|&value| name(value) == given).ok_or_else(|| {
+        let names = values.iter().map(|&value| name(value)).collect::<Vec<_>>().join(", ");
+        PyValueError::new_err(format!("{given:?} is not a {noun}: the {noun}s are {names}"))
+    })
+}
+
+fn moves_of(game: &Game, text: &str) -> PyResult<Record> {
+    play::supports(game.setup.read(text).or_raise()?.game()).or_raise()?;
+    game.setup.played(text).or_raise()
 }
 
 impl Solver {
@@ -123,14 +137,15 @@ impl Solver {
         pv: bool,
         time_limit: Option<f64>,
         checkpoint: Option<PathBuf>,
+        by: Option<&str>,
     ) -> PyResult<(String, String, Position)> {
-        let query = Query::new().weak(weak).all_moves(all_moves).pv(pv).checkpoint(checkpoint);
+        let by = by.map(|name| named("kind", By::ALL, By::name, name)).transpose()?;
+        let query = Query::new().weak(weak).all_moves(all_moves).pv(pv).checkpoint(checkpoint).by(by);
         let (query, source) = (query.time_limit(duration(time_limit)?), Source::of(position)?);
         self.with(position.py(), |solver, monitor| {
             let position = source.position(&game.setup, inarow::Solver::supports).or_raise()?;
             let solution = solver.solve(&position, &query.monitor(monitor.clone())).or_raise()?;
-            let report =
-                SolveReport::new(&source.text(position.board()), position.game(), &solution);
+            let report = Reporter::default().solve(&source.text(position.board()), &position, &solution);
             let json = serde_json::to_string(&report).expect("a report is plain data");
             Ok((json, solve_text(&position, &solution), Position(position)))
         })
@@ -152,6 +167,50 @@ impl Solver {
         self.with(py, |solver, monitor| request.run(solver, monitor))?.into_dict(py)
     }
 
+    /// The JSON answer, the text answer and the position.
+    fn analyse(
+        &self,
+        game: &Game,
+        position: &Bound<'_, PyAny>,
+        top: usize,
+        time_limit: Option<f64>,
+    ) -> PyResult<(String, String, Position)> {
+        let (limit, source) = (duration(time_limit)?, Source::of(position)?);
+        self.with(position.py(), |solver, monitor| {
+            let read = source.read(&game.setup).or_raise()?;
+            play::supports(read.game()).or_raise()?;
+            let (position, reporter) = (read.into_position().or_raise()?, Reporter::default());
+            let analyst = Analyst::new(solver).with_time_limit(limit.unwrap_or(Analyst::ADVICE_TIME));
+            let advice = analyst.with_monitor(monitor.clone()).analyse(&position, top, |_| {}).or_raise()?;
+            let report = reporter.advice(&source.text(position.board()), &position, &advice);
+            let json = serde_json::to_string(&report).expect("a report is plain data");
+            Ok((json, reporter.advice_text(&position, &advice), Position(position)))
+        })
+    }
+
+    /// The JSON answer, the text answer, and the game with the review as its comments.
+    fn review(
+        &self,
+        game: &Game,
+        moves: &Bound<'_, PyAny>,
+        time_limit: Option<f64>,
+    ) -> PyResult<(String, String, GameRecord)> {
+        let mut played = match moves.cast::<GameRecord>() {
+            Ok(record) => record.get().0.clone(),
+            Err(_) => notation::GameRecord::from(moves_of(game, moves.extract()?)?),
+        };
+        let (record, reporter) = (played.main_line().clone(), Reporter::default());
+        let each = duration(time_limit)?.unwrap_or(Analyst::REVIEW_TIME);
+        self.with(moves.py(), |solver, monitor| {
+            let limit = each.saturating_mul(record.moves.len() as u32 + 1);
+            let mut analyst = Analyst::new(solver).with_time_limit(limit).with_monitor(monitor.clone());
+            let review = analyst.review(&record.start, &record.moves, |_| {}).or_raise()?;
+            report::annotate(&mut played, &review);
+            let json = serde_json::to_string(&reporter.review(&record, &review));
+            Ok((json.expect("a report is plain data"), reporter.review_text(&record, &review), GameRecord(played)))
+        })
+    }
+
     /// An opponent's move, its action, and as JSON what is proved about it.
     fn choose(
         &self,
@@ -160,11 +219,7 @@ impl Solver {
         time_limit: f64,
         seed: u64,
     ) -> PyResult<(String, usize, String)> {
-        let Some(&level) = Level::ALL.iter().find(|known| known.name() == level) else {
-            let names: Vec<_> = Level::ALL.iter().map(|level| level.name()).collect();
-            let message = format!("{level:?} is not a level: the levels are {}", names.join(", "));
-            return Err(PyValueError::new_err(message));
-        };
+        let level = named("level", Level::ALL, Level::name, level)?;
         let limit = duration(Some(time_limit))?.unwrap_or_default();
         let opponent = Opponent::new(level).with_time_limit(limit).with_seed(seed);
         let (py, position) = (position.py(), &position.get().0);
@@ -174,7 +229,7 @@ impl Solver {
         let outcome = OutcomeReport::from(choice.proved().unwrap_or(inarow::Outcome::Unknown));
         Ok((
             move_name(position.game(), choice.cell()),
-            action_of(position.game(), choice.cell()),
+            position.game().choice_of(choice.cell()),
             serde_json::to_string(&outcome).expect("a report is plain data"),
         ))
     }

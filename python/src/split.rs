@@ -1,62 +1,58 @@
-//! One hard solve as sub-positions that can be solved anywhere, in any order.
-
-mod plan;
-mod tree;
+//! The library's split of a solve, with its jobs named by text.
 
 use inarow::{
-    Solver,
-    notation::{diagram, draw, move_name},
-    report::{OutcomeReport, outcome_words, status_words},
+    Outcome, Query,
+    notation::position_text,
+    report::{SolveReport, solve_text},
+    search::{self, Length},
 };
 use pyo3::prelude::*;
 
-use self::tree::Tree;
 use crate::{error::OrRaise, position::Position, threads::interruptible};
 
 #[pyclass(module = "inarow._native")]
-pub struct Split(Tree);
+pub struct Split {
+    root: inarow::Position,
+    split: search::Split,
+}
 
 #[pymethods]
 impl Split {
     #[new]
     fn new(py: Python<'_>, position: &Position, depth: usize, weak: bool) -> PyResult<Split> {
-        Solver::supports(position.0.game()).or_raise()?;
-        interruptible(py, None, |monitor| Tree::grow(&position.0, depth, weak, monitor)).map(Split)
+        let root = position.0.clone();
+        let split = interruptible(py, None, |monitor| {
+            search::Split::new(&root, depth, &Query::new().weak(weak).monitor(monitor.clone())).or_raise()
+        })?;
+        Ok(Split { root, split })
     }
 
-    /// The diagrams of the sub-positions that are worth solving now, the most useful first. There
-    /// are none once the answer is proved.
     fn wanted(&self, py: Python<'_>) -> Vec<String> {
-        let name = |index: usize| diagram(self.0.nodes[index].position.board());
-        py.detach(|| plan::wanted(&self.0).into_iter().map(name).collect())
+        py.detach(|| self.split.wanted().into_iter().map(position_text).collect())
     }
 
-    /// Whether the value of a sub-position could still change the answer.
     fn matters(&self, positions: Vec<PyRef<'_, Position>>) -> Vec<bool> {
-        let open = plan::open(&self.0);
-        positions.iter().map(|p| self.0.find(&p.0).is_some_and(|index| open[index])).collect()
+        self.split.matters(positions.iter().map(|position| &position.0))
     }
 
     /// Takes in solved sub-positions, each with its value (1, 0 or -1) and plies.
     fn record(&mut self, solved: Vec<(PyRef<'_, Position>, i32, Option<usize>)>) {
-        for (position, value, plies) in solved {
-            self.0.set(&position.0, value, plies);
-        }
-        self.0.back_up();
+        self.split.record(solved.iter().map(|(position, value, plies)| {
+            let length = plies.map_or(Length::Unmeasured, Length::Exact);
+            let outcome = match value {
+                1.. => Outcome::Win(length),
+                0 => Outcome::Draw,
+                _ => Outcome::Loss(length),
+            };
+            (&position.0, outcome)
+        }));
     }
 
-    /// The root's outcome as JSON, a best move, and a text answer.
-    fn answer(&self) -> (String, Option<String>, String) {
-        let (root, (outcome, best)) = (&self.0.nodes[0].position, self.0.answer());
-        let name = best.map(|cell| move_name(root.game(), cell));
-        let text = format!(
-            "{}\n{}{} Result of perfect play: {}.\n",
-            root.game(),
-            draw(root.board(), best.as_slice()),
-            status_words(root),
-            outcome_words(root.to_move(), outcome)
-        );
-        let json = serde_json::to_string(&OutcomeReport::from(outcome));
-        (json.expect("a report is plain data"), name, text)
+    /// The JSON and the text answer for a root that was written as `text`, after so many `nodes`.
+    fn answer(&self, text: &str, nodes: u64) -> (String, String) {
+        let mut solution = self.split.solution();
+        solution.nodes = nodes;
+        let json = serde_json::to_string(&SolveReport::new(text, self.root.game(), &solution));
+        (json.expect("a report is plain data"), solve_text(&self.root, &solution))
     }
 }

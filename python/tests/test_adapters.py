@@ -80,6 +80,7 @@ def test_the_pettingzoo_agent_beats_random_play(name, least, side):
         "mnk(m=5,n=3,k=3)",
         "mnk(m=4,n=6,k=4)",
         "mnk",
+        "gomoku(size=7,connect=4)",
     ],
 )
 def test_openspiel_agrees(name):
@@ -101,6 +102,28 @@ def test_openspiel_agrees(name):
     assert winners >= {"X", "O"}
 
 
+@pytest.mark.parametrize("name", ["tic_tac_toe", "connect_four"])
+def test_an_openspiel_state_with_no_history_is_read_from_its_board(name):
+    game = pyspiel.load_game(name)
+    state = game.new_initial_state()
+    for action in (1, 2, 0):
+        state.apply_action(action)
+    copy = game.new_initial_state(state.to_dict())
+    assert (copy.history(), openspiel.position(copy).ply) == ([], 3)
+    assert openspiel.position(copy) == openspiel.position(state)
+
+
+def test_pettingzoos_tictactoe_can_be_read_as_it_is_drawn():
+    env = zoo("tictactoe")
+    env.reset()
+    for action in (1, 6):
+        env.step(action)
+    seen = env.last()[0]
+    ours = pettingzoo.position(seen, as_drawn=True)
+    assert (ours.diagram, pettingzoo.action(ours, "b3")) == ("..O/X../...", 3)
+    np.testing.assert_equal(pettingzoo.observation(ours, as_drawn=True), seen)
+
+
 def test_the_openspiel_bot_plays_perfectly():
     def returns(name, second):
         bots = [openspiel.Bot(Agent(time_limit=60)), second]
@@ -110,6 +133,8 @@ def test_the_openspiel_bot_plays_perfectly():
     assert returns("tic_tac_toe", perfect) == [0, 0]
     assert returns("mnk(m=4,n=3,k=3)", perfect) == [1, -1]
     assert returns("mnk(m=4,n=3,k=3)", pyspiel.make_uniform_random_bot(1, 0)) == [1, -1]
+    with pytest.raises(GameError, match="wrap"):
+        openspiel.game(pyspiel.load_game("gomoku(wrap=true)"))
     with pytest.raises(GameError, match="'chess' is not"):
         openspiel.game(pyspiel.load_game("chess"))
 

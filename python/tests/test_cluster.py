@@ -9,11 +9,11 @@ import time
 import dask
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_worker
 
 import inarow
 from inarow import Game, Solver
-from inarow._dask import worker_solver
+from inarow._dask import DaskPool, worker_solver
 
 GAME = Game("connect4", size="5x4")
 WORKER_SOLVER = Solver(memory="32M")
@@ -162,3 +162,38 @@ def test_an_abandoned_search_stops_on_the_workers(client, tmp_path):
             progress=give_up,
         )
     wait_until(lambda: not executing())
+
+
+def test_a_table_is_cut_down_to_fit_a_workers_memory_limit(client):
+    limit = min(client.run(lambda dask_worker: dask_worker.memory_manager.memory_limit).values())
+    settings = Solver(memory=limit)._settings
+    assert client.submit(lambda: worker_solver(settings).memory).result() < 0.7 * limit
+
+
+def test_a_task_outlives_more_deaths_than_dask_allows(client, tmp_path):
+    def deadly(_):
+        if len(list(tmp_path.iterdir())) < 4:
+            (tmp_path / str(os.getpid())).touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return b"done"
+
+    pool = DaskPool(client, WORKER_SOLVER._settings)
+    pool.start("task", deadly)
+    while not (results := pool.finished()):
+        pass
+    assert results == [("task", b"done")]
+
+
+def test_tasks_are_spread_over_many_workers_with_several_threads():
+    local = {"host": "127.0.0.1", "dashboard_address": None, "processes": False}
+    with (
+        LocalCluster(n_workers=24, threads_per_worker=4, memory_limit=0, **local) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        pool = DaskPool(client, Solver(memory="1M")._settings)
+        for name in range(24):
+            pool.start(str(name), lambda _: time.sleep(0.5) or get_worker().address.encode())
+        workers = set()
+        while pool.running():
+            workers.update(address for _, address in pool.finished())
+        assert len(workers) == 24

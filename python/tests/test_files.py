@@ -187,3 +187,25 @@ def test_files_of_version_1_still_open(tmp_path):
     folder = shutil.copytree(DATA / "split-v1", tmp_path / "split")
     answer = inarow.solve_split("tictactoe", depth=1, checkpoint=folder, progress=stop_at(0))
     assert answer.value == "draw"
+
+
+def test_files_of_version_2_open_with_their_rule(tmp_path):
+    found = read_labels(DATA / "labels-v2.parquet")
+    assert (found.game.rule, found.value.tolist()) == ("standard", [0, 1])
+    folder = shutil.copytree(DATA / "split-v2", tmp_path / "split")
+    row = Game("gomoku", size="7x1", rule="standard")
+    answer = inarow.solve_split(row, depth=1, checkpoint=folder, progress=stop_at(0))
+    assert answer.value == "draw"
+    solved = []
+    other = Game("gomoku", size="7x1")
+    inarow.solve_split(other, depth=1, checkpoint=folder, progress=lambda *n: solved.append(n))
+    assert solved[0][0] == 1
+
+
+@pytest.mark.parametrize("name", ["~/a.parquet", "labels-19:00.parquet", "plies=12/a.parquet"])
+def test_a_path_is_only_a_path(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    written = inarow.label("tictactoe", ["b2 b3"], name).path
+    assert written.resolve() == tmp_path / name.replace("~", "home")
+    assert read_labels(name).plies.tolist() == [5]

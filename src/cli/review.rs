@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use anyhow::anyhow;
 use inarow::{
     Solver,
     notation::{GameRecord, Reader, Record, Setup},
@@ -108,12 +107,7 @@ impl Run<'_> {
             if let Some(game) = item.record() {
                 return Ok(game.main_line().clone());
             }
-            let no_order = || {
-                anyhow!("a diagram does not say in which order the moves were made: give the moves")
-            };
-            let is_empty = read.board().cells().iter().all(Option::is_none);
-            let record = self.reader.setup().record(text).ok();
-            record.filter(|record| is_empty || !record.moves.is_empty()).ok_or_else(no_order)
+            Ok(self.reader.setup().played(text)?)
         });
         Some((text, record))
     }

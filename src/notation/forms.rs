@@ -54,7 +54,7 @@ impl Setup {
         Position::after_drops(game, columns).map(Unchecked::from)
     }
 
-    fn read_any(&self, pasted: &str) -> Reading {
+    pub(super) fn read_any(&self, pasted: &str) -> Reading {
         let pasted = pasted.trim_start_matches('\u{feff}');
         let text = pasted.trim();
         if let Some(rows) = plain_diagram(pasted) {

@@ -147,6 +147,26 @@ fn format_version_1_opens_whole() {
 }
 
 #[test]
+fn format_version_2_opens_whole() {
+    let book = Book::from_bytes(include_bytes!("version-2.book")).unwrap();
+    let mut with_book = searcher().with_book(book);
+    for position in all_within(&small_game(), 2) {
+        assert_answers(&mut with_book, &mut searcher(), &position);
+    }
+}
+
+#[test]
+fn a_book_that_outgrows_its_memory_stops_and_can_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book");
+    let builder = BookBuilder::new(small_game(), &path).depth(8);
+    let refusal = builder.run(searcher().with_memory(2 << 20), |_| {});
+    let Err(BookError::OutOfMemory { positions }) = refusal else { panic!("{refusal:?}") };
+    assert_eq!((Book::load(&path).unwrap().len(), positions > 0), (positions, true));
+    assert!(builder.run(searcher(), |_| {}).unwrap().len() > positions);
+}
+
+#[test]
 fn any_changed_bit_or_lost_byte_is_refused() {
     let sorted = Book::from_bytes(VERSION_1).unwrap().to_bytes();
     for length in 0..sorted.len() {
@@ -168,6 +188,11 @@ fn the_command_refuses_other_files_and_leaves_them_alone() {
         (VERSION_1, "book connect4 --size 4x4 -o", "is for connect4 5x4"),
         (VERSION_1, "solve connect4 --book", "is for connect4 5x4"),
         (&VERSION_1[..40], "solve connect4 --size 5x4 --book", "damaged"),
+        (
+            &VERSION_1[..VERSION_1.len() - 1],
+            "solve connect4 --size 5x4 --book",
+            "`inarow book` repairs",
+        ),
         (VERSION_1, "book gomoku -o", "books are for connect4"),
     ];
     for (content, args, cause) in refusals {

@@ -1,8 +1,10 @@
 //! Tests of `inarow check`, `solve`, `review` and `completions`, run as a user runs them.
 
+mod advice;
 mod answers;
 mod bad_input;
 mod data_sets;
+mod gomocup;
 mod gomoku;
 mod streams;
 

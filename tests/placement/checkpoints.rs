@@ -35,12 +35,14 @@ fn saved_answers_serve_a_new_solver_and_other_positions() {
 }
 
 #[test]
-fn version_1_still_opens() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, VERSION_1).unwrap();
-    let resumed = resume(game(), file.path()).unwrap();
-    assert_eq!(resumed.outcome.value(), Some(Value::Draw));
-    assert!(resumed.nodes * 10 < solve_start(&game(), &weak()).nodes);
+fn every_version_opens() {
+    for sample in [VERSION_1, include_bytes!("data/5x5-v2.checkpoint")] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, sample).unwrap();
+        let resumed = resume(game(), file.path()).unwrap();
+        assert_eq!(resumed.outcome.value(), Some(Value::Draw));
+        assert!(resumed.nodes * 10 < solve_start(&game(), &weak()).nodes);
+    }
 }
 
 #[test]

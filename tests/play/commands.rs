@@ -31,7 +31,7 @@ fn review_writes_json() {
     assert_eq!((&report["moves"], &report["complete"]), (&json!(["a2"]), &json!(true)));
     assert_eq!(
         report["positions"][0],
-        json!({"value": "draw", "plies": null, "winner": null, "text": "a draw"})
+        json!({"to_move": "X", "value": "draw", "plies": null, "winner": null, "text": "a draw"})
     );
     let mistake = &report["mistakes"][0];
     assert_eq!(mistake["fault"], "blunder");

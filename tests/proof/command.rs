@@ -55,3 +55,42 @@ fn a_failure_names_its_remedy_and_keeps_the_old_file() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     assert_eq!(fs::read(folder.path().join("old")).unwrap(), b"precious");
 }
+
+#[test]
+fn a_proof_never_replaces_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("l.txt"), "0 1\n1 2\n").unwrap();
+    for args in ["prove custom --lines l.txt -o ./l.txt", "prove tictactoe --checkpoint c -o c"] {
+        assert!(complaint(&run(folder.path(), args).code(2)).contains("also the file of --"));
+    }
+    assert_eq!(fs::read(folder.path().join("l.txt")).unwrap(), b"0 1\n1 2\n");
+}
+
+#[test]
+fn a_hyphen_is_standard_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let proof = run(folder.path(), "prove tictactoe -o -").success();
+    assert!(inarow::proof::verify(&proof.get_output().stdout[..]).is_ok());
+    assert!(complaint(&proof).contains("a draw"));
+    let book = run(folder.path(), "book connect4 --size 4x4 --depth 1 -o -").success();
+    assert_eq!(inarow::search::Book::from_bytes(&book.get_output().stdout).unwrap().len(), 3);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn a_killed_proof_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = cargo_bin_cmd!("inarow");
+    command.current_dir(&folder).args("prove gomoku --size 9x9 --threads 1 -o p".split(' '));
+    command.timeout(std::time::Duration::from_millis(500)).assert().failure();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn a_check_that_runs_out_of_time_does_not_call_the_proof_invalid() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("p"), include_bytes!("data/skip-15-v1.proof")).unwrap();
+    assert!(
+        complaint(&run(folder.path(), "verify p --time-limit 0").code(1)).contains("not wholly")
+    );
+}

@@ -106,3 +106,20 @@ fn a_claim_under_another_rule_is_not_checked_as_freestyle() {
     assert!(claim(1, "freestyle").unwrap_err().to_string().contains("a later version"));
     assert!(claim(2, "standard").unwrap_err().to_string().contains("sound"));
 }
+
+#[test]
+fn a_step_that_asks_for_much_work_is_refused_without_it() {
+    let game = r#"{"kind":"skip","width":512,"height":1,"k":3,"first":"X","maker_breaker":true}"#;
+    let (empty, core) = (".".repeat(512), "0".repeat(512));
+    let header = format!(
+        r#"{{"format":"inarow-proof","version":1,"game":{game},"position":"{empty}","value":"loss"}}"#
+    );
+    let cases = vec![r#"[0,{}]"#; 2000].join(",");
+    for (rule, reason) in [
+        (r#""potential""#.into(), "the potential is too high"),
+        (format!(r#"{{"cases":{{"cases":[{cases}]}}}}"#), "repeats moves"),
+    ] {
+        let text = format!("{header}\n{{\"step\":{{\"board\":\"{core}\",\"rule\":{rule}}}}}");
+        assert!(check(&text).unwrap_err().to_string().contains(reason), "{reason}");
+    }
+}

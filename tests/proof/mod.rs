@@ -69,3 +69,9 @@ fn version_1_still_verifies() {
         assert_eq!(verify(file).unwrap().value, value);
     }
 }
+
+#[test]
+fn version_2_verifies_with_its_set_up() {
+    let theorem = verify(&include_bytes!("data/set-up-v2.proof")[..]).unwrap();
+    assert_eq!((theorem.value, theorem.position.is_set_up()), (Value::Loss, true));
+}

@@ -189,3 +189,14 @@ fn odd_games_are_answered() {
         }
     }
 }
+
+#[test]
+fn advice_is_streamed_with_its_lines() {
+    let server = Server::start(&[]);
+    let question = json!({"game": "connect4", "position": "4455", "top": 2, "seconds": 30});
+    let reply = server.post("advice", question);
+    let last: Value = serde_json::from_str(reply.body.lines().last().unwrap()).unwrap();
+    let moves = last["moves"].as_array().unwrap();
+    assert_eq!((moves.len(), &last["done"], &moves[1]["plies"]), (2, &json!(true), &json!(3)));
+    assert_eq!(moves[0]["idea"]["name"], "double_threat");
+}

@@ -58,8 +58,11 @@
  * @typedef {Move & Verdict} Rating
  * @typedef {Rating & {proved: boolean}} Choice
  * @typedef {Verdict & {best: Choice | null, moves: Rating[], complete: boolean, done: boolean}} Ratings
- * @typedef {{number: number, fault: "blunder" | "slip" | "doubtful", text: string}} Mistake
- * @typedef {{positions: Verdict[], mistakes: Mistake[], complete: boolean, done: boolean}} Review
+ * @typedef {{number: number, fault: "blunder" | "slip" | "doubtful" | "lapse", text: string, why: string[]}} Mistake
+ * @typedef {Omit<Mistake, "fault">} Lapse
+ * @typedef {Verdict & {to_move: Player, estimate?: number}} Standing
+ * @typedef {{positions: Standing[], mistakes: Mistake[], lapses: Lapse[], complete: boolean, done: boolean}} Review
+ * @typedef {Choice & {estimate: number, pv: string[], idea: {text: string} | null}} Advice
  */
 
 /** The server's answer that a game, a position or a move is not one. */
@@ -109,6 +112,9 @@ export const analysis = (question, signal) => lines(post("analysis", question, s
 
 /** @type {(question: Question, signal: AbortSignal) => AsyncGenerator<Review>} */
 export const review = (question, signal) => lines(post("review", question, signal));
+
+/** @type {(question: Question, signal: AbortSignal) => AsyncGenerator<{moves: Advice[]}>} */
+export const advice = (question, signal) => lines(post("advice", question, signal));
 
 /** A place for one request at a time: starting another cancels the one before. */
 export class Slot {

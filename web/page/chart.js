@@ -1,4 +1,5 @@
 // The game's value after each move: up where X wins, down where O does, further the sooner.
+// Where nothing is proved, a dashed line gives the estimate.
 
 import { svg } from "./dom.js";
 import { FAULTS } from "./words.js";
@@ -12,6 +13,9 @@ const [WIDTH, HEIGHT, MARGIN] = [340, 104, 10];
 const MIDDLE = HEIGHT / 2;
 /** A short game takes only part of the width. */
 const LEAST_MOVES = 8;
+
+/** How far from the middle a certain estimate is drawn. */
+const ESTIMATE_REACH = 0.6 * (MIDDLE - MARGIN);
 
 /** @param {Step[]} line */
 const pitchOf = (line) => (WIDTH - 2 * MARGIN) / Math.max(line.length - 1, LEAST_MOVES);
@@ -30,7 +34,8 @@ function heightOf({ winner, plies, plies_at_most }) {
 export function chart(line, present) {
   const pitch = pitchOf(line);
   const x = (/** @type {Step} */ step) => MARGIN + step.depth * pitch;
-  const y = (/** @type {Step} */ step) => (step.verdict ? heightOf(step.verdict) : MIDDLE);
+  const y = (/** @type {Step} */ step) =>
+    step.verdict ? heightOf(step.verdict) : MIDDLE + (1 - 2 * (step.estimate ?? 0.5)) * ESTIMATE_REACH;
 
   /** The runs of positions whose value is proved. @type {Step[][]} */
   const runs = [];
@@ -54,7 +59,12 @@ export function chart(line, present) {
     svg("path", { class: "gap", d: "M3 0V6" }),
   );
   const unproved = line.filter(({ verdict }) => !verdict);
-  const gaps = unproved.map((step) => `M${x(step) - pitch / 2} ${MIDDLE - 12}h${pitch}v24h${-pitch}z`);
+  const isKnown = (/** @type {Step} */ step) => step.verdict || step.estimate !== null;
+  const estimates = line.slice(1).flatMap((step) => {
+    const pair = [line[step.depth - 1], step];
+    return pair.every(isKnown) && !pair.every(({ verdict }) => verdict) ? `M${through(pair, y)}` : [];
+  });
+  const gaps = unproved.filter((step) => !isKnown(step)).map((step) => `M${x(step) - pitch / 2} ${MIDDLE - 12}h${pitch}v24h${-pitch}z`);
   const mistakes = line.flatMap((step) => {
     if (!step.mistake) return [];
     const sign = svg("text", { y: 3 }, FAULTS[step.mistake.fault].sign);
@@ -73,6 +83,7 @@ export function chart(line, present) {
     svg("path", { class: "here", d: `M${x(present)} 0V${HEIGHT}` }),
     svg("text", { x: 16, y: 14 }, "X wins"),
     svg("text", { x: 16, y: HEIGHT - 7 }, "O wins"),
+    svg("path", { class: "estimate", d: estimates.join("") }, svg("title", {}, "An estimate, not proved")),
     ...runs.map((run) => svg("path", { class: "curve", d: `M${through(run, y)}h0` })),
     ...mistakes,
   );

@@ -33,7 +33,7 @@ function draw() {
   board.draw({
     view: draft ? { ...view, cells: draft, played: [], wins: [], threats: [], forbidden: [] } : view,
     ratings: ratings?.moves ?? [],
-    best: session.hint ?? ratings?.best ?? null,
+    best: session.best,
     isSearching: session.rating.isBusy,
     showsThreats: session.showsValues || !view.game.grid,
     isOpen: !draft && !session.replying.isBusy,

@@ -77,7 +77,8 @@ export function drawMistakes(line) {
   const items = line.flatMap(({ mistake, depth }) => {
     if (!mistake) return [];
     const sign = html("span", { class: "sign" }, `${depth}. ${FAULTS[mistake.fault].sign}`);
-    return html("li", {}, html("button", { "data-step": depth }, sign, html("span", {}, mistake.text)));
+    const why = mistake.why.map((words) => html("small", {}, words));
+    return html("li", {}, html("button", { "data-step": depth }, sign, html("span", {}, mistake.text, ...why)));
   });
   redraw(byId("mistakes"), items);
   return items.length;

@@ -22,7 +22,7 @@ export const ACTIONS = {
   back: (session) => session.go(session.step.parent),
   forward: (session) => session.go(session.step.next),
   end: (session) => session.go(session.step.end),
-  best: (session) => session.play((session.hint ?? session.ratings?.best)?.move ?? ""),
+  best: (session) => session.play(session.best?.move ?? ""),
   longer: (session) => session.analyse(),
   hint: (session) => session.askHint(),
   undo: (session) => session.takeBack(),
@@ -42,6 +42,9 @@ export function connectPanels(session) {
     button.addEventListener("click", () => button.ariaDisabled === "true" || action(session));
   }
   connectLists(session);
+  byId("advice").addEventListener("click", ({ target }) => {
+    if (target instanceof Element) session.play(target.closest("button")?.dataset.advice ?? "");
+  });
   byId("chart").addEventListener("click", (event) => {
     const { left, width } = byId("chart").getBoundingClientRect();
     session.study(stepAt(session.step.end.path, (event.clientX - left) / width));
@@ -85,6 +88,7 @@ export function drawPanels(session, view) {
     study: you && view.over,
     remove: !you && step.parent,
     promote: !step.isOnMainLine,
+    advice: !you && session.advice.length > 0,
     chart: showsValues,
     review: showsValues && line.length > 1,
     legend: showsValues && !you,
@@ -97,13 +101,14 @@ export function drawPanels(session, view) {
     back: step.parent,
     forward: step.next,
     end: step.next,
-    best: session.ratings?.best,
+    best: session.best,
     hint: !isSearching,
     undo: session.lastOwnMove,
   };
   for (const [id, isUsable] of Object.entries(usable)) byId(id).ariaDisabled = String(!isUsable);
-  setText("best", session.ratings?.best?.proved === false ? "Play best guess" : "Play best move");
+  setText("best", session.best?.proved === false ? "Play best guess" : "Play best move");
 
+  redraw(byId("advice"), adviceList(session, view));
   redraw(byId("chart"), [chart(line, step)]);
   drawMoves(session, view);
   const [mistakes, unproved] = [drawMistakes(line), line.filter((s) => !s.verdict).length];
@@ -122,12 +127,12 @@ export function drawPanels(session, view) {
  * @param {View} view
  */
 function verdict(session, view) {
-  const { you, ratings, step } = session;
+  const { you, step } = session;
   if (view.over) {
     const result = you ? (view.winner === you ? "You win" : "The computer wins") : `${view.winner} wins`;
     return [view.winner ? result : "Draw", view.status];
   }
-  const best = session.hint ?? ratings?.best;
+  const { best } = session;
   const advice = best ? `${best.proved ? "Best" : "A guess"}: ${moveWords(view, best.move)}` : "";
   if (you) {
     if (session.replying.isBusy) return ["Thinking…", `The computer plays ${view.to_move}.`];
@@ -137,6 +142,19 @@ function verdict(session, view) {
   const open = session.rating.isBusy || session.loading.isBusy ? "Searching…" : "Not proved";
   const known = step.verdict?.value === "draw" ? "Draw with best play" : step.verdict?.text;
   return [capitalised(known ?? open), advice ? `${view.status} ${advice}.` : view.status];
+}
+
+/**
+ * The best few moves, each with what is known of it and its line.
+ * @param {Session} session
+ * @param {View} view
+ */
+function adviceList({ advice }, view) {
+  return advice.map(({ move, proved, text, estimate, pv, idea }) => {
+    const known = proved ? text : `estimate: ${Math.round(100 * estimate)}% for ${view.to_move}`;
+    const words = html("span", {}, idea ? `${known}, by ${idea.text}` : known, html("small", {}, pv.join(" ")));
+    return html("li", {}, html("button", { "data-advice": move, title: pv.join(" ") }, html("b", {}, move), words));
+  });
 }
 
 /** The threats over a row, in words. @param {View} view */

@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { Step } from "./tree.js";
 
 /**
- * @import { Choice, Player, Ratings, Rules, View } from "./api.js"
+ * @import { Advice, Choice, Player, Ratings, Rules, View } from "./api.js"
  * @import { Saved } from "./address.js"
  */
 
@@ -23,6 +23,8 @@ export class Session {
   view = null;
   /** @type {Ratings | null} */
   ratings = null;
+  /** The best few moves. @type {Advice[]} */
+  advice = [];
   /** @type {Choice | null} */
   hint = null;
   /** The markers on a board that is being edited. @type {(Player | null)[] | null} */
@@ -47,7 +49,14 @@ export class Session {
     this.replying = new api.Slot(ended);
     this.hinting = new api.Slot(ended);
     this.rating = new api.Slot(ended);
+    this.advising = new api.Slot(ended);
     this.reviewing = new api.Slot(ended);
+  }
+
+  /** The move to recommend: a proved one, or else the first of the advice. */
+  get best() {
+    const [rated, guess] = [this.ratings?.best, this.advice.at(0)?.proved ? null : this.advice.at(0)];
+    return this.hint ?? (rated?.proved ? rated : (guess ?? rated)) ?? null;
   }
 
   /** Values would spoil a game against the computer, so they wait for its end. */
@@ -171,7 +180,7 @@ export class Session {
   setHidden(isHidden) {
     this.#isHidden = isHidden;
     if (isHidden && this.reviewing.isBusy) this.#reviewed = null;
-    if (isHidden) [this.rating, this.reviewing].forEach((slot) => slot.cancel());
+    if (isHidden) [this.advising, this.rating, this.reviewing].forEach((slot) => slot.cancel());
     else if (!this.ratings?.done || !this.#reviewed) this.analyse();
   }
 
@@ -179,6 +188,13 @@ export class Session {
   analyse() {
     if (!this.showsValues || this.#isHidden || this.#shown !== this.step) return;
     const [step, end] = [this.step, this.step.end];
+    this.advising.run(async (signal) => {
+      for await (const { moves } of api.advice(this.#question(step), signal)) {
+        signal.throwIfAborted();
+        this.advice = moves;
+        this.#changed();
+      }
+    });
     this.rating.run(async (signal) => {
       for await (const ratings of api.analysis(this.#question(step), signal)) {
         signal.throwIfAborted();
@@ -196,11 +212,14 @@ export class Session {
     this.#reviewed = end;
     this.reviewing.run(async (signal) => {
       const question = { ...this.#question(end), seconds: REVIEW_SECONDS };
-      for await (const { positions, mistakes, done } of api.review(question, signal)) {
+      for await (const { positions, mistakes, lapses, done } of api.review(question, signal)) {
         signal.throwIfAborted();
+        const faults = [...mistakes, ...lapses.map((lapse) => ({ ...lapse, fault: /** @type {const} */ ("lapse") }))];
         for (const step of end.path) {
-          if (positions[step.depth].value !== "unknown") step.verdict = positions[step.depth];
-          const mistake = mistakes.find(({ number }) => number === step.depth);
+          const { value, estimate, to_move } = positions[step.depth];
+          if (value !== "unknown") step.verdict = positions[step.depth];
+          if (estimate !== undefined) step.estimate = to_move === "X" ? estimate : 1 - estimate;
+          const mistake = faults.find(({ number }) => number === step.depth);
           if (mistake || done) step.mistake = mistake ?? null;
         }
         this.#changed();
@@ -251,8 +270,9 @@ export class Session {
 
   /** Cancels every search of the position that is being left. */
   #stop(keepsReview = false) {
-    [this.replying, this.hinting, this.rating].forEach((slot) => slot.cancel());
+    [this.replying, this.hinting, this.advising, this.rating].forEach((slot) => slot.cancel());
     this.ratings = this.hint = this.draft = null;
+    this.advice = [];
     if (keepsReview && this.you === null) return;
     this.reviewing.cancel();
     this.#reviewed = null;

@@ -16,6 +16,8 @@ export class Step {
   favourite = null;
   /** @type {Verdict | null} */
   verdict = null;
+  /** X's expected result from 0 to 1, where nothing is proved. @type {number | null} */
+  estimate = null;
   /** @type {Mistake | null} */
   mistake = null;
 

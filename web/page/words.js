@@ -9,6 +9,7 @@ export const FAULTS = {
   blunder: { sign: "??", name: "changed the result" },
   slip: { sign: "?", name: "let a quick win slip" },
   doubtful: { sign: "?!", name: "doubtful" },
+  lapse: { sign: "~", name: "lowered the estimate" },
 };
 
 /** @param {string} text */

@@ -215,6 +215,18 @@ visit("a guess is called one, and leaving cancels the search", "#game=gomoku&k=6
   await awaitSearches((count) => count === 0);
 });
 
+visit("advice and the chart give estimates where nothing is proved", "#game=gomoku&moves=h13,i13,j13,h12", async (page) => {
+  await says(page, "#advice", "% for X");
+  await page.locator("#chart .estimate[d^=M]").waitFor({ state: "attached" });
+  await page.locator("#advice button").first().click();
+  await page.waitForURL(/moves=h13,i13,j13,h12,\w+$/);
+});
+
+visit("advice and mistakes say why", "#game=tictactoe&moves=b2,b3", async (page) => {
+  await says(page, "#advice", "O wins in 5 plies, by a double threat");
+  await says(page, "#mistakes", "The missed line");
+});
+
 visit("a bad address loses no more than it must", "#game=tictactoe&moves=b2,a1,b2,c3&at=1", async (page) => {
   await says(page, "[role=alert]", 'Move 3, "b2", cannot be played');
   await button(page, "Forward").click();

@@ -1,11 +1,11 @@
-"""OpenSpiel's `connect_four`, `tic_tac_toe` and `mnk`."""
-
-import functools
+"""OpenSpiel's `connect_four`, `tic_tac_toe`, `mnk` and `gomoku`."""
 
 import pyspiel
 
 from .._agent import Agent
 from .._native import Game, GameError, Position
+
+_MARKERS = str.maketrans("xobw", "XOXO")
 
 
 def game(spiel: pyspiel.Game) -> Game:
@@ -20,12 +20,21 @@ def game(spiel: pyspiel.Game) -> Game:
         case "connect_four":
             size = given.get("columns", 7), given.get("rows", 6)
             return Game("connect4", size=size, k=given.get("x_in_row", 4), first="X")
-    raise GameError(f"OpenSpiel's {name!r} is not connect_four, tic_tac_toe or mnk")
+        case "gomoku" if (given["dims"], given["wrap"], given["anti"]) == (2, False, False):
+            size = given["size"], given["size"]
+            return Game("gomoku", size=size, k=given["connect"], first="X")
+        case "gomoku":
+            raise GameError("OpenSpiel's gomoku is taken only with dims=2, and no wrap or anti")
+    raise GameError(f"OpenSpiel's {name!r} is not connect_four, tic_tac_toe, mnk or gomoku")
 
 
 def position(state: pyspiel.State) -> Position:
-    """The position of a state that was played from the empty board."""
-    return functools.reduce(Position.step, state.history(), game(state.get_game()).position())
+    """The position on a state's board. A state that was made from a board has no history."""
+    rules = game(state.get_game())
+    # In gomoku a line that names the mover comes first.
+    diagram = "/".join(str(state).split()[-rules.height :]).translate(_MARKERS)
+    to_move = None if state.is_terminal() else "XO"[state.current_player()]
+    return rules.position(diagram, to_move=to_move)
 
 
 class Bot(pyspiel.Bot):  # type: ignore[misc]

@@ -1,4 +1,8 @@
-"""PettingZoo's `connect_four_v3` and `tictactoe_v3`."""
+"""PettingZoo's `connect_four_v3` and `tictactoe_v3`.
+
+PettingZoo numbers and draws tic-tac-toe by column. So a position has either its actions, as by
+default, or its picture, with `as_drawn`; `action` then gives the tool's number for a move.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,7 +18,7 @@ Observation = Mapping[str, Any] | NDArray[Any]
 _GAMES = {(6, 7, 2): Game("connect4", first="X"), (3, 3, 2): Game("tictactoe", first="X")}
 
 
-def position(observation: Observation) -> Position:
+def position(observation: Observation, *, as_drawn: bool = False) -> Position:
     """The position that the agent to move observes, as `env.last()` gives it."""
     fields = observation if isinstance(observation, Mapping) else {"observation": observation}
     planes = np.asarray(fields["observation"])
@@ -26,11 +30,26 @@ def position(observation: Observation) -> Position:
     if is_waiting or own.sum() > other.sum():
         raise PositionError("the observation is not that of the agent to move")
     x, o = (own, other) if own.sum() == other.sum() else (other, own)
-    return _GAMES[planes.shape].position(x + 2 * o)
+    game, board = _GAMES[planes.shape], x + 2 * o
+    return game.position(board.T if as_drawn and _is_by_column(game) else board)
 
 
-def observation(position: Position) -> dict[str, NDArray[np.int8]]:
+def _is_by_column(game: Game) -> bool:
+    return game.kind == "tictactoe"
+
+
+def action(position: Position, move: str) -> int:
+    """PettingZoo's action for a move, such as "a2", in a position that was read `as_drawn`."""
+    after = position.play(move)
+    ours = next(action for action in position.legal_actions if position.step(action) == after)
+    row, column = divmod(ours, position.game.width)
+    return column * position.game.height + row if _is_by_column(position.game) else ours
+
+
+def observation(position: Position, *, as_drawn: bool = False) -> dict[str, NDArray[np.int8]]:
     """What the agent to move would observe, so that a PettingZoo policy can be measured."""
+    if as_drawn and _is_by_column(position.game):
+        position = position.game.position(position.board.T, to_move=position.to_move)
     own = 1 if position.to_move == "X" else 2
     planes = np.stack([position.board == own, position.board == 3 - own], axis=-1)
     mask = np.zeros(position.game.actions, np.int8)

@@ -155,9 +155,10 @@ fn an_estimate_does_not_depend_on_the_boards_seen_before() {
 #[test]
 fn a_vcf_wins_with_any_two_stones_that_its_zone_allows() {
     let mut tolerated = 0;
-    for position in positions(3, 1500, 9) {
+    for (position, tries_all) in positions(3, 1500, 9).zip([false, true].into_iter().cycle()) {
         let (attacker, mut minimax) = (position.to_move(), Minimax::default());
-        let Some((win, zone)) = Vcf::find_with_zone(&mut Board::new(&position), 99, 100) else {
+        let Some((win, zone)) = Vcf::find_with_zone(&mut Board::new(&position), 99, 100, tries_all)
+        else {
             continue;
         };
         let outside: Vec<Cell> = position.moves().filter(|&cell| !zone.core.has(cell)).collect();
@@ -185,10 +186,10 @@ fn every_question_is_answered_as_minimax_says() {
             let exact = plies_for(attacker, &position, &mut minimax);
             long_wins += usize::from(exact > Some(3));
             let limits = [3, Question::NO_LIMIT, 6, 5, 4, 2, 1, 7];
-            for (plies, style) in limits
-                .into_iter()
-                .flat_map(|p| [(p, Style::Fours), (p, Style::Threats), (p, Style::Any)])
-            {
+            for (plies, style) in limits.into_iter().flat_map(|p| {
+                [Style::Fours, Style::Threats, Style::SlowThreats, Style::Any]
+                    .map(|style| (p, style))
+            }) {
                 match dfpn
                     .settle(Question { attacker, style, plies }, u64::MAX, &control())
                     .unwrap()

@@ -28,6 +28,8 @@ pub(crate) struct Vcf<'a> {
     nodes_left: u32,
     /// Whether each four must share a line with the one before it.
     is_connected: bool,
+    /// Whether a four is tried even if it prepares nothing.
+    tries_all: bool,
     zone: Option<&'a mut Zone>,
 }
 
@@ -35,19 +37,27 @@ impl Vcf<'_> {
     /// A look that is cheap enough for every node of another search.
     #[inline]
     pub fn glance(board: &mut Board, plies: u16) -> Option<Win> {
-        Vcf { nodes_left: 24, is_connected: true, zone: None }.attack(board, plies, None)
+        Vcf { nodes_left: 24, is_connected: true, tries_all: false, zone: None }
+            .attack(board, plies, None)
     }
 
     /// A win within `plies`, if about so many `nodes` find one.
     #[inline]
     pub fn find(board: &mut Board, plies: u16, nodes: u32) -> Option<Win> {
-        Vcf { nodes_left: nodes, is_connected: false, zone: None }.attack(board, plies, None)
+        Vcf { nodes_left: nodes, is_connected: false, tries_all: false, zone: None }
+            .attack(board, plies, None)
     }
 
-    /// The same win, with its zone.
-    pub fn find_with_zone(board: &mut Board, plies: u16, nodes: u32) -> Option<(Win, Zone)> {
+    /// The same with its zone. If it `tries_all`, only the `nodes` make it miss a win.
+    pub fn find_with_zone(
+        board: &mut Board,
+        plies: u16,
+        nodes: u32,
+        tries_all: bool,
+    ) -> Option<(Win, Zone)> {
         let mut zone = Zone { core: Points::NONE, near: Points::NONE };
-        let mut search = Vcf { nodes_left: nodes, is_connected: false, zone: Some(&mut zone) };
+        let mut search =
+            Vcf { nodes_left: nodes, is_connected: false, tries_all, zone: Some(&mut zone) };
         let win = search.attack(board, plies, None)?;
         // The extra stones must not have ended the game already.
         zone.core |= board.marked(board.mover().other(), Marks::FIVE);
@@ -109,7 +119,8 @@ impl Vcf<'_> {
                 if let Some(win) = self.play(board, cell, plies, None) {
                     return Some(win);
                 }
-            } else if traps.has(cell)
+            } else if self.tries_all
+                || traps.has(cell)
                 || plies >= 5
                     && marks.has(Marks::CROSSING)
                     && (may_trap || board.leads_on(attacker, cell))

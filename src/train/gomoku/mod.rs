@@ -128,3 +128,20 @@ fn fit(
     }
     fitter.loss.means()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fitting_to_self_play_lowers_both_errors() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        let mut fitter = Fitter::new(Model::random(random));
+        let text = play(&fitter.model.file(), (40, 20), random).unwrap();
+        let mut games: Vec<Played> =
+            text.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+        let before = fit(&mut fitter, &mut games, 1, 0.0, random);
+        let after = fit(&mut fitter, &mut games, 20, 2e-3, random);
+        assert!(after[0] < before[0] && after[1] < before[1], "from {before:?} to {after:?}");
+    }
+}

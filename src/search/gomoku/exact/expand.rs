@@ -41,7 +41,7 @@ fn attack(
     board: &mut Board,
     Question { attacker, style, plies }: Question,
 ) -> Result<Choices, Fact> {
-    if let Some((win, zone)) = Vcf::find_with_zone(board, plies, VCF_NODES) {
+    if let Some((win, zone)) = Vcf::find_with_zone(board, plies, VCF_NODES, false) {
         return Err(Fact::Wins { best: Some(win.first), plies: win.plies, zone: zone.core });
     }
     // A win by a five needs a live window that the attacker's remaining moves can fill.
@@ -66,10 +66,12 @@ fn attack(
         (Style::Fours, _) | (_, 2) => moves &= board.marked(attacker, Marks::FOURTH),
         _ if is_forced => {}
         // A second stone threatens only where fours can bring the third and the fourth.
-        (Style::Threats, _) if board.any(attacker, Marks::FOURTH) && moves_left > 4 => {
+        (Style::Threats | Style::SlowThreats, _)
+            if board.any(attacker, Marks::FOURTH) && moves_left > 4 =>
+        {
             moves &= board.marked(attacker, Marks::SECOND)
         }
-        (Style::Threats, _) => moves &= board.marked(attacker, Marks::THIRD),
+        (Style::Threats | Style::SlowThreats, _) => moves &= board.marked(attacker, Marks::THIRD),
         // There is no win in two moves now. A stone that is not the third of a window makes none,
         // and nor does the reply, unless it changes which of some four's points are forbidden.
         (_, 3) if !(board.has_fouls() && board.any(attacker, Marks::FOURTH)) => moves &= fillable,
@@ -112,7 +114,9 @@ fn defend(board: &mut Board, question: Question) -> Result<Choices, Fact> {
         vcf::add_four(board, &mut choices.zone);
     } else if style != Style::Fours {
         board.pass();
-        let threat = Vcf::find_with_zone(board, question.next().plies, VCF_NODES);
+        let mut look =
+            |tries_all| Vcf::find_with_zone(board, question.next().plies, VCF_NODES, tries_all);
+        let threat = look(false).or_else(|| (style == Style::SlowThreats).then(|| look(true))?);
         board.pass();
         // A reply outside the core is one of the two stones that the zone allows.
         if let Some((win, zone)) = threat {

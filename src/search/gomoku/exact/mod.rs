@@ -125,17 +125,26 @@ impl Engine for Exact {
         control: &Control,
     ) -> Result<Forced, SolveError> {
         self.dfpn.board.load(position);
-        let (styles, before) = (&[Style::Fours, Style::Threats][..=by as usize], control.nodes());
-        let question = Question::within(attacker, styles[by as usize], control.enough());
-        Ok(match self.dfpn.settle(question, u64::MAX, control) {
-            Some(win @ Fact::Wins { .. }) => {
-                // A shorter line is worth about as much work again.
-                let control = control.for_nodes(control.nodes() - before + SHORTENING);
-                Forced::Found(self.measure(attacker, win, styles, &control))
+        let (styles, before) =
+            ([Style::Fours, Style::Threats, Style::SlowThreats], control.nodes());
+        for widest in if by == By::Fours { 0..=0 } else { 1..=2 } {
+            let question = Question::within(attacker, styles[widest], control.enough());
+            match self.dfpn.settle(question, u64::MAX, control) {
+                Some(win @ Fact::Wins { .. }) => {
+                    // A shorter line is worth about as much work again.
+                    let control = control.for_nodes(control.nodes() - before + SHORTENING);
+                    return Ok(Forced::Found(self.measure(
+                        attacker,
+                        win,
+                        &styles[..=widest],
+                        &control,
+                    )));
+                }
+                Some(Fact::Holds { .. }) => {}
+                None => return Ok(Forced::Stopped),
             }
-            Some(Fact::Holds { .. }) => Forced::Exhausted,
-            None => Forced::Stopped,
-        })
+        }
+        Ok(Forced::Exhausted)
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) enum Style {
     Fours,
     /// Also threes, and most other moves that leave a VCF threatened: a VCT.
     Threats,
+    /// Also moves that threaten a VCF whose first fours prepare nothing by themselves.
+    SlowThreats,
     Any,
 }
 

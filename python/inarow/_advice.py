@@ -1,0 +1,147 @@
+"""The best moves of a position, and where a game was lost, with the reasons."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from . import _native
+from ._native import GameRecord
+from ._solver import Solver, shared_solver
+from ._types import GameLike, Player, PositionLike, Value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """Some moves, with what is proved for the player who makes the first.
+
+    Unless it is `proved`, the value is "unknown" and the moves are a guess. `idea` says how a proved
+    line is won, such as "a four-three at h8".
+    """
+
+    pv: list[str]
+    proved: bool
+    value: Value
+    plies: int | None
+    plies_at_most: int | None
+    idea: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice(Line):
+    """A move with its line. `estimate` is the expected result, from 0 to 1, and proves nothing."""
+
+    move: str
+    action: int
+    estimate: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """The best moves, best first. Printed, it is the command's text answer."""
+
+    position: str
+    to_move: Player
+    moves: list[Advice]
+    _text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text.rstrip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remark:
+    """What is wrong with move `number`, from 1. A "lapse" only lowered the estimate."""
+
+    number: int
+    player: Player
+    move: str
+    fault: Literal["blunder", "slip", "doubtful", "lapse"]
+    better: str
+    text: str
+    punishment: Line
+    missed: Line
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review:
+    """The course of a game. Printed, it is the command's text answer.
+
+    `values` and `estimates` have the start and then each position, for the player to move in it. A
+    position has an estimate only if its value is unknown.
+    """
+
+    moves: list[str]
+    values: list[Value]
+    estimates: list[float | None]
+    mistakes: list[Remark]
+    lapses: list[Remark]
+    complete: bool
+    record: GameRecord = field(repr=False, compare=False)
+    """The game with the remarks as comments and variations, for `to_sgf`."""
+    _text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text.rstrip()
+
+
+def _line(found: dict[str, Any]) -> dict[str, Any]:
+    fields = {name: found.get(name) for name in ("pv", "proved", "value", "plies", "plies_at_most")}
+    return fields | {"idea": found["idea"] and found["idea"]["text"]}
+
+
+def _remark(found: dict[str, Any]) -> Remark:
+    fields = {name: found[name] for name in ("number", "player", "move", "better", "text")}
+    fields |= {name: Line(**_line(found[name])) for name in ("punishment", "missed")}
+    return Remark(**fields, fault=found.get("fault", "lapse"))
+
+
+def analyse(
+    game: GameLike,
+    position: PositionLike = "start",
+    *,
+    top: int = 3,
+    time_limit: float | None = None,
+    solver: Solver | None = None,
+) -> Analysis:
+    """Gives the `top` moves, each proved or estimated. It takes up to 2 seconds by default."""
+    if top < 1:
+        raise ValueError(f"top must be at least 1, but it is {top}")
+    native = (solver or shared_solver())._native
+    report, text, read = native.analyse(_native.game_of(game), position, top, time_limit)
+    found, actions = json.loads(report), dict(zip(read.legal_moves, read.legal_actions, strict=True))
+    moves = [
+        Advice(move=m["move"], action=actions[m["move"]], estimate=m["estimate"], **_line(m))
+        for m in found["moves"]
+    ]
+    return Analysis(position=found["position"], to_move=found["to_move"], moves=moves, _text=text)
+
+
+def review(
+    game: GameLike | GameRecord,
+    moves: str = "",
+    *,
+    time_limit: float | None = None,
+    solver: Solver | None = None,
+) -> Review:
+    """Finds where a game was lost: the `moves` of a `game`, or a `GameRecord` alone.
+
+    `time_limit` is for each position, on average: a quarter of a second by default.
+    """
+    native = (solver or shared_solver())._native
+    if not isinstance(game, GameRecord):
+        report, text, record = native.review(_native.game_of(game), moves, time_limit)
+    elif moves:
+        raise ValueError("a GameRecord has its own moves")
+    else:
+        report, text, record = native.review(game.game, game, time_limit)
+    found = json.loads(report)
+    return Review(
+        moves=found["moves"],
+        values=[position["value"] for position in found["positions"]],
+        estimates=[position.get("estimate") for position in found["positions"]],
+        mistakes=[_remark(mistake) for mistake in found["mistakes"]],
+        lapses=[_remark(lapse) for lapse in found["lapses"]],
+        complete=found["complete"],
+        record=record,
+        _text=text,
+    )

@@ -1,0 +1,35 @@
+"""Files of gomoku games."""
+
+import logging
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from . import _native
+from ._native import GameRecord, PositionError
+from ._types import GameLike, PathLike
+
+
+def read_records(
+    path: PathLike,
+    game: GameLike = "gomoku",
+    *,
+    format: Literal["psq", "sgf", "pgn"] | None = None,
+    on_error: Callable[[PositionError], object] = logging.getLogger("inarow").warning,
+) -> Iterator[GameRecord]:
+    """Gives the games of a Piskvork, SGF or PlayOK file, one at a time.
+
+    Each has the size and rule that its record names, unless `game` fixes them. The `format` is
+    told from the file's extension or its start. A bad game goes to `on_error`, with its number and
+    place; by default it is logged, and the other games are still given.
+    """
+    records = _native.Records(_native.game_of(game), Path(path).expanduser(), format)
+
+    def games() -> Iterator[GameRecord]:
+        while (found := records.next()) is not None:
+            if isinstance(found, PositionError):
+                on_error(found)
+            else:
+                yield found
+
+    return games()

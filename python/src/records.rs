@@ -1,0 +1,112 @@
+//! Files of gomoku games.
+
+use std::{fs::File, path::PathBuf};
+
+use inarow::{
+    Player,
+    notation::{self, GameResult, RecordFormat, move_name},
+};
+use pyo3::{IntoPyObjectExt, exceptions::PyValueError, prelude::*};
+
+use crate::{
+    error::{OrRaise, PositionError, about_file},
+    game::Game,
+    position::Position,
+};
+
+/// One game of a file. Its moves are those of its main line.
+#[pyclass(module = "inarow", frozen)]
+pub struct GameRecord(pub notation::GameRecord);
+
+#[pymethods]
+impl GameRecord {
+    /// Its number in its file, from 1.
+    #[getter]
+    fn number(&self) -> u64 {
+        self.0.number()
+    }
+
+    /// The name of whoever had X's stones.
+    #[getter]
+    fn black(&self) -> Option<&str> {
+        self.0.player(Player::X)
+    }
+
+    /// The name of whoever had O's stones.
+    #[getter]
+    fn white(&self) -> Option<&str> {
+        self.0.player(Player::O)
+    }
+
+    /// The result that the record states: "X", "O", "draw" or None.
+    #[getter]
+    fn result(&self) -> Option<String> {
+        self.0.result().map(|result| match result {
+            GameResult::Win(player) => player.to_string(),
+            GameResult::Draw => "draw".into(),
+        })
+    }
+
+    /// Its size and rule.
+    #[getter]
+    fn game(&self) -> Game {
+        self.0.main_line().start.game().into()
+    }
+
+    /// The position in which the moves begin.
+    #[getter]
+    fn start(&self) -> Position {
+        Position(self.0.main_line().start.clone())
+    }
+
+    /// The moves.
+    #[getter]
+    fn moves(&self) -> Vec<String> {
+        let line = self.0.main_line();
+        line.moves.iter().map(|&cell| move_name(line.start.game(), cell)).collect()
+    }
+
+    /// The position after the moves.
+    #[getter]
+    fn end(&self) -> Position {
+        Position(self.0.main_line().end.clone())
+    }
+
+    /// The game as SGF, with its variations and comments.
+    fn to_sgf(&self) -> PyResult<String> {
+        self.0.to_sgf().or_raise()
+    }
+
+    fn __repr__(&self) -> String {
+        let line = self.0.main_line();
+        format!("<GameRecord {}: {} moves of {}>", self.number(), line.moves.len(), line.start.game())
+    }
+}
+
+/// Gives each game of a file, or the `PositionError` that stands for it.
+#[pyclass(module = "inarow._native")]
+pub struct Records(notation::Records<File>);
+
+#[pymethods]
+impl Records {
+    #[new]
+    fn new(game: &Game, path: PathBuf, format: Option<&str>) -> PyResult<Records> {
+        let named = |name| {
+            let message = format!("{name:?} is not a format: the formats are psq, sgf, pgn");
+            RecordFormat::of_name(name).ok_or_else(|| PyValueError::new_err(message))
+        };
+        let format = format.map(named).transpose()?.or_else(|| RecordFormat::of_path(&path));
+        let file = File::open(&path).map_err(|error| about_file(path.display(), error))?;
+        notation::Records::new(&game.setup, format, file).map(Records).or_raise()
+    }
+
+    fn next(&mut self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        let to_python = |game| match game {
+            Ok(game) => GameRecord(game).into_py_any(py),
+            Err::<_, notation::RecordError>(error) => {
+                Ok(PositionError::new_err(error.to_string()).into_value(py).into_any())
+            }
+        };
+        py.detach(|| self.0.next()).map(to_python).transpose()
+    }
+}

@@ -1,0 +1,147 @@
+//! Forced wins, `analyse`, and the reasons that a review and `play` give.
+
+use inarow::{
+    Game, Kind, Player,
+    notation::{Columns, Setup},
+    rules::Rule,
+};
+use serde_json::{Value, json};
+
+use super::{answer, run};
+use crate::public::public;
+
+fn moves_of(line: &Value) -> Vec<&str> {
+    line["pv"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect()
+}
+
+/// Who has won once the moves of `line` follow `position`.
+fn winner_after(setup: &Setup, position: &str, line: &Value) -> Option<Player> {
+    let mut record = setup.record(position).unwrap();
+    record.play_list(Columns::FromOne, &moves_of(line).join(" ")).unwrap();
+    record.end.winner()
+}
+
+#[test]
+fn each_public_puzzle_is_won_with_a_whole_line() {
+    let Some(puzzles) = public("gomoku/renju/puzzles.tsv") else { return };
+    let rows: Vec<Vec<&str>> =
+        puzzles.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 11);
+    for row in rows {
+        let by = if row[0].starts_with("vcf") { "fours" } else { "threats" };
+        let player = if row[2] == "Black" { Player::X } else { Player::O };
+        let found =
+            answer(&format!("solve gomoku {} --rule renju --to-move {player} --by {by}", row[1]));
+        assert_eq!(found["value"], "win", "{}", row[0]);
+        let setup = Setup::new(Kind::Gomoku).with_rule(Rule::Renju).with_to_move(player);
+        assert_eq!(winner_after(&setup, row[1], &found), Some(player), "{}", row[0]);
+    }
+}
+
+#[test]
+fn long_wins_by_threats_take_few_nodes() {
+    for moves in [
+        "J11E11K11F11F10I11H10G10K9F9E8I9F8J9H8L9J8G8G7G6I7H6",
+        "H11I10F8I9H8K9J8G8I7G7K7H7H6K6N6H5J4L5K4N5M4I4G3H3J3J2",
+        "h10i11h9i9j9g8h8j8i7h7",
+    ] {
+        let found = answer(&format!("solve gomoku {moves} --weak --pv --threads 1"));
+        assert!(found["nodes"].as_u64() < Some(30_000), "{found}");
+        assert_eq!(winner_after(&Setup::new(Kind::Gomoku), moves, &found), Some(Player::X));
+    }
+}
+
+#[test]
+fn a_search_by_threats_says_when_there_is_no_such_win() {
+    // Two open twos make a double three, but no four.
+    let moves = "h8,a1,i8,a15,j9,o1,j10,o15";
+    let by_fours = answer(&format!("solve gomoku {moves} --by fours"));
+    assert_eq!((&by_fours["value"], &by_fours["exhausted"]), (&json!("unknown"), &json!(true)));
+    let by_threats = answer(&format!("solve gomoku {moves} --by Threats"));
+    assert_eq!((&by_threats["value"], by_threats.get("exhausted")), (&json!("win"), None));
+    assert!(run("solve gomoku h8 --by threats", "").ok().out.contains("has no such win"));
+    assert_eq!(answer("solve connect4 4455 --by fours")["plies"], 3);
+    assert!(run("solve connect4 --by threats", "").err.contains("only wins by fours"));
+}
+
+#[test]
+fn the_loser_of_a_line_blocks() {
+    let found = answer("solve connect4 4455 --pv");
+    assert!(matches!(moves_of(&found)[..], ["3", "2" | "6", _] | ["6", "3" | "7", _]), "{found}");
+}
+
+#[test]
+fn analyse_gives_proved_moves_with_their_ideas() {
+    for (args, idea) in [
+        ("connect4 4455", "double_threat"),
+        ("gomoku h8,g8,i8,a1,j8,a15,k9,o1,k10,o15", "four_three"),
+        ("gomoku h8g6f6g5f7g4h7g3g2a1 --rule renju", "forbidden_block"),
+    ] {
+        let found = answer(&format!("analyse {args} --top 1 --time-limit 60"));
+        let [best] = &found["moves"].as_array().unwrap()[..] else { panic!("{found}") };
+        assert_eq!(
+            (&best["proved"], &best["idea"]["name"]),
+            (&json!(true), &json!(idea)),
+            "{best}"
+        );
+        assert_eq!(best["estimate"], f64::from(best["value"] == "win"));
+    }
+    assert_eq!(answer("analyse tictactoe XXX/OO./...")["moves"], json!([]));
+    assert_eq!(run("analyse tictactoe --top 0", "").code, 2);
+}
+
+#[test]
+fn where_nothing_is_proved_analyse_gives_estimates_and_no_value() {
+    for (args, game) in [
+        ("gomoku h13i13j13h12g10i12", Game::gomoku(15, 15, 5)),
+        ("connect4 55 --size 9x9", Game::connect4(9, 9, 4)),
+    ] {
+        let found = answer(&format!("analyse {args} --time-limit 0.1"));
+        let (moves, setup) = (found["moves"].as_array().unwrap(), Setup::from(&game.unwrap()));
+        let estimates: Vec<f64> = moves.iter().map(|m| m["estimate"].as_f64().unwrap()).collect();
+        assert!(moves.len() == 3 && estimates.is_sorted_by(|a, b| a >= b), "{found}");
+        assert!(estimates[0] < 1.0 && estimates[2] > 0.0, "{found}");
+        for advice in moves {
+            assert_eq!((&advice["proved"], &advice["value"]), (&json!(false), &json!("unknown")));
+            assert_eq!(advice["move"], advice["pv"][0]);
+            winner_after(&setup, found["position"].as_str().unwrap(), advice);
+        }
+    }
+    let text = run("analyse gomoku h8i9 --time-limit 0", "").ok().out;
+    assert_eq!(text.matches("an estimate, not proved").count(), 3, "{text}");
+}
+
+#[test]
+fn a_review_gives_the_punishment_and_the_missed_line() {
+    let found = answer("review tictactoe b2 b3 --time-limit 60");
+    let (mistake, setup) = (&found["mistakes"][0], Setup::new(Kind::TicTacToe));
+    assert_eq!(winner_after(&setup, "b2", &mistake["punishment"]), Some(Player::O));
+    assert_eq!(mistake["punishment"]["idea"]["name"], "double_threat");
+    assert_eq!(
+        (&mistake["missed"]["value"], moves_of(&mistake["missed"]).len()),
+        (&json!("draw"), 8)
+    );
+}
+
+#[test]
+fn a_review_charts_the_estimate_and_keeps_lapses_apart() {
+    let args = "review gomoku a1 h8 --time-limit 0.02";
+    let found = answer(args);
+    assert_eq!((&found["mistakes"], &found["lapses"][0]["move"]), (&json!([]), &json!("a1")));
+    for position in found["positions"].as_array().unwrap() {
+        assert_eq!(position["estimate"].is_f64(), position["value"] == "unknown", "{found}");
+    }
+    let text = run(args, "").ok().out;
+    assert!(text.contains("a bar is X's estimate") && text.contains("X's estimate fell"), "{text}");
+}
+
+#[test]
+fn play_says_why() {
+    let text =
+        run("play tictactoe --computer none --time-limit 60", "b2\nb3\nwhy\nquit\n").ok().out;
+    for part in
+        ["X threw away the draw with b3", "Then follows: ", "Best now for O", "double threat"]
+    {
+        assert!(text.contains(part), "{part} in {text}");
+    }
+}

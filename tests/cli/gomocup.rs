@@ -1,0 +1,76 @@
+//! The Gomocup protocol.
+
+use std::{fs, process::Stdio};
+
+use super::{finish, run};
+
+/// The answers to `commands`, which semicolons separate, after a start on 15x15.
+fn answers(commands: &str) -> Vec<String> {
+    let input = format!("START 15;INFO timeout_turn 60;{commands};END;ABOUT;").replace(';', "\r\n");
+    let lines: Vec<String> = run("gomocup", input).ok().out.lines().map(String::from).collect();
+    assert_eq!(lines[0], "OK");
+    lines[1..].to_vec()
+}
+
+fn points(answer: &str) -> Vec<[usize; 2]> {
+    let point = |text: &str| text.split_once(',').map(|(x, y)| [x, y].map(|n| n.parse().unwrap()));
+    answer.split(' ').map(|text| point(text).unwrap()).collect()
+}
+
+#[test]
+fn a_board_is_taken_in_any_order() {
+    let stones = ["0,0,1", "1,0,1", "2,0,1", "3,0,1", "0,5,2", "1,5,2", "2,5,2", "3,5,2"];
+    for order in [stones.join(";"), stones.into_iter().rev().collect::<Vec<_>>().join(";")] {
+        assert_eq!(answers(&format!("BOARD;{order};DONE")), ["4,0"]);
+    }
+}
+
+#[test]
+fn the_rule_decides_whether_six_wins() {
+    let board = "BOARD;0,0,1;1,0,1;2,0,1;4,0,1;5,0,1;0,5,2;1,5,2;2,5,2;3,5,2;9,9,2;DONE";
+    assert_eq!(answers(board), ["3,0"]);
+    assert_eq!(answers(&format!("INFO rule 1;{board}")), ["4,5"]);
+}
+
+#[test]
+fn a_forbidden_block_is_not_played() {
+    let stones = "7,7,1;6,9,2;5,9,1;6,10,2;5,8,1;6,11,2;7,8,1;6,12,2;6,13,1;0,14,2";
+    assert_eq!(answers(&format!("BOARD;{stones};DONE")), ["6,8"]);
+    let played = answers(&format!("INFO rule 4;BOARD;{stones};DONE")).remove(0);
+    assert!(points(&played) != [[6, 8]] && !stones.contains(&format!("{played},")), "{played}");
+}
+
+#[test]
+fn a_move_can_be_taken_back_on_any_board() {
+    let lines = answers("RECTSTART 20,5;PLAY 19,4;TURN 19,4;TAKEBACK 19,4;TURN 19,4;TURN 4,19");
+    assert_eq!([&lines[0], &lines[1], &lines[3]], ["OK", "19,4", "OK"]);
+    assert!(lines[2].contains("taken") && lines[5].contains("off the board"), "{lines:?}");
+    assert!(matches!(points(&lines[4])[..], [[..20, ..5]]));
+}
+
+#[test]
+fn swap2_is_opened_and_answered() {
+    assert_eq!(points(&answers("SWAP2BOARD;DONE")[0]).len(), 3);
+    // Black's two stones in the middle are far the better side, and in two corners far the worse.
+    assert_eq!(answers("SWAP2BOARD;7,7;0,0;8,7;DONE"), ["SWAP"]);
+    assert_eq!(points(&answers("SWAP2BOARD;0,0;7,7;14,14;8,7;0,14;DONE")[0]).len(), 1);
+}
+
+#[test]
+fn a_bad_command_gets_one_answer_and_changes_nothing() {
+    let bad = "DANCE;TURN x;START 3;START 99;BOARD;1,1,7;2,2,1;DONE;TAKEBACK 1,1;INFO rule x;BEGIN";
+    let lines = answers(&format!("{bad};INFO other x;turn 2,2"));
+    let words: Vec<&str> = lines.iter().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(words[..7], [&["UNKNOWN"][..], &["ERROR"; 6]].concat(), "{lines:?}");
+    assert_eq!((lines.len(), points(&lines[7]).len()), (8, 1));
+}
+
+#[test]
+fn a_file_named_pbrain_speaks_it_unasked() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let path = folder.path().join(format!("pbrain-inarow{}", std::env::consts::EXE_SUFFIX));
+    fs::hard_link(env!("CARGO_BIN_EXE_inarow"), &path).unwrap();
+    let mut command = std::process::Command::new(path);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    assert!(finish(&mut command, b"ABOUT\n").ok().out.starts_with("name=\"inarow\""));
+}
