@@ -14,8 +14,8 @@ from ._types import GameLike, Player, PositionLike, Value
 class Line:
     """Some moves, with what is proved for the player who makes the first.
 
-    Unless it is `proved`, the value is "unknown" and the moves are a guess. `idea` says how a proved
-    line is won, such as "a four-three at h8".
+    Unless it is `proved`, the value is "unknown" and the moves are a guess. `idea` says how a
+    proved line is won, such as "a four-three at h8".
     """
 
     pv: list[str]
@@ -108,7 +108,8 @@ def analyse(
         raise ValueError(f"top must be at least 1, but it is {top}")
     native = (solver or shared_solver())._native
     report, text, read = native.analyse(_native.game_of(game), position, top, time_limit)
-    found, actions = json.loads(report), dict(zip(read.legal_moves, read.legal_actions, strict=True))
+    found = json.loads(report)
+    actions = dict(zip(read.legal_moves, read.legal_actions, strict=True))
     moves = [
         Advice(move=m["move"], action=actions[m["move"]], estimate=m["estimate"], **_line(m))
         for m in found["moves"]

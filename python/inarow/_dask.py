@@ -93,7 +93,7 @@ class DaskPool:
         return list(self._running)
 
     def start(self, name: str, task: Task, restarts: int = 0) -> None:
-        # Dask sees free threads on a worker whose one solver is busy, so it cannot be left to choose.
+        # Dask sees free threads on a worker whose one solver is busy, so it must not choose.
         loads = Counter(running.worker for running in self._running.values())
         worker = min(self._addresses(), key=loads.__getitem__, default=None)
         place = {"workers": [worker], "allow_other_workers": True} if worker else {}

@@ -9,13 +9,15 @@ from . import _native
 from ._native import GameRecord, PositionError
 from ._types import GameLike, PathLike
 
+_log = logging.getLogger("inarow")
+
 
 def read_records(
     path: PathLike,
     game: GameLike = "gomoku",
     *,
     format: Literal["psq", "sgf", "pgn"] | None = None,
-    on_error: Callable[[PositionError], object] = logging.getLogger("inarow").warning,
+    on_error: Callable[[PositionError], object] = _log.warning,
 ) -> Iterator[GameRecord]:
     """Gives the games of a Piskvork, SGF or PlayOK file, one at a time.
 

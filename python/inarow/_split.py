@@ -21,7 +21,8 @@ _SIGNS = {"win": 1, "draw": 0, "loss": -1}
 
 
 def _solve_part(position: Position, weak: bool, solver: _native.Solver) -> bytes:
-    report = json.loads(solver.solve(position.game, position, weak, False, False, None, None, None)[0])
+    answer = solver.solve(position.game, position, weak, False, False, None, None, None)
+    report = json.loads(answer[0])
     part = {"version": _VERSION, "game": json.loads(position.game.identity), "weak": weak}
     part |= {field: report[field] for field in ("position", "value", "plies", "nodes")}
     return json.dumps(part).encode()
@@ -36,8 +37,9 @@ def _saved(parts: Parts, game: Game, weak: bool) -> list[dict[str, Any]]:
             if part["version"] > _VERSION:
                 raise ValueError(f"its format version is {part['version']}, not {_VERSION}")
             # Version 1 has the arguments of `Game` in place of the identity.
-            named = part["game"] if part["version"] > 1 else json.loads(Game(**part["game"]).identity)
-            if named == json.loads(game.identity) and (weak or not part["weak"]):
+            if part["version"] == 1:
+                part["game"] = json.loads(Game(**part["game"]).identity)
+            if part["game"] == json.loads(game.identity) and (weak or not part["weak"]):
                 found.append(part)
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} cannot be read as a sub-position: {error}") from error
@@ -84,9 +86,7 @@ def solve_split(
             # No backlog: each result may change what is wanted.
             free = max(0, pool.workers() - len(pool.running()))
             for job in [j for j in wanted[: pool.workers()] if j not in running][:free]:
-                pool.start(
-                    job, functools.partial(_solve_part, root.game.position(job), weak)
-                )
+                pool.start(job, functools.partial(_solve_part, root.game.position(job), weak))
             for job, content in pool.finished():
                 if parts:
                     parts.write(parts.path(digest(root.game.to_dict(), weak, job)), content)

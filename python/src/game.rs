@@ -248,7 +248,9 @@ impl Game {
 pub fn game_of<'py>(game: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Game>> {
     match (game.cast::<Game>(), game.extract::<&str>()) {
         (Ok(game), _) => Ok(game.clone()),
-        (_, Ok(name)) => Bound::new(game.py(), Game::new(name, None, None, None, false, None, None)?),
+        (_, Ok(name)) => {
+            Bound::new(game.py(), Game::new(name, None, None, None, false, None, None)?)
+        }
         _ => Err(PyTypeError::new_err(format!(
             "a game is a name or a Game, not {}",
             game.get_type().name()?

@@ -79,7 +79,12 @@ impl GameRecord {
 
     fn __repr__(&self) -> String {
         let line = self.0.main_line();
-        format!("<GameRecord {}: {} moves of {}>", self.number(), line.moves.len(), line.start.game())
+        format!(
+            "<GameRecord {}: {} moves of {}>",
+            self.number(),
+            line.moves.len(),
+            line.start.game()
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use inarow::{Cell, Position, Solver, notation::move_list};
+use inarow::{Cell, Position, Solver, notation::move_list, rules::Status};
 use pyo3::{exceptions::PyValueError, prelude::*};
 
 use crate::{error::OrRaise, game::Game, threads::interruptible};
@@ -76,5 +76,6 @@ fn wander(
 
 /// Whether the player to move can complete a line.
 fn can_win_at_once(position: &Position) -> bool {
-    position.moves().any(|cell| position.board().completes_line(position.to_move(), cell))
+    let wins = |next: Position| next.status() == Status::Line(position.to_move());
+    position.moves().any(|cell| position.after(cell).is_ok_and(wins))
 }

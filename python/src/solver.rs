@@ -62,7 +62,12 @@ fn bytes(size: &str) -> PyResult<usize> {
 }
 
 /// The one of `values`, each a `noun`, that has the `given` name.
-fn named<T: Copy>(noun: &str, values: &[T], name: fn(T) -> &'static str, given: &str) -> PyResult<T> {
+fn named<T: Copy>(
+    noun: &str,
+    values: &[T],
+    name: fn(T) -> &'static str,
+    given: &str,
+) -> PyResult<T> {
     values.iter().copied().find(|&value| name(value) == given).ok_or_else(|| {
         let names = values.iter().map(|&value| name(value)).collect::<Vec<_>>().join(", ");
         PyValueError::new_err(format!("{given:?} is not a {noun}: the {noun}s are {names}"))
@@ -140,12 +145,14 @@ impl Solver {
         by: Option<&str>,
     ) -> PyResult<(String, String, Position)> {
         let by = by.map(|name| named("kind", By::ALL, By::name, name)).transpose()?;
-        let query = Query::new().weak(weak).all_moves(all_moves).pv(pv).checkpoint(checkpoint).by(by);
+        let query =
+            Query::new().weak(weak).all_moves(all_moves).pv(pv).checkpoint(checkpoint).by(by);
         let (query, source) = (query.time_limit(duration(time_limit)?), Source::of(position)?);
         self.with(position.py(), |solver, monitor| {
             let position = source.position(&game.setup, inarow::Solver::supports).or_raise()?;
             let solution = solver.solve(&position, &query.monitor(monitor.clone())).or_raise()?;
-            let report = Reporter::default().solve(&source.text(position.board()), &position, &solution);
+            let report =
+                Reporter::default().solve(&source.text(position.board()), &position, &solution);
             let json = serde_json::to_string(&report).expect("a report is plain data");
             Ok((json, solve_text(&position, &solution), Position(position)))
         })
@@ -180,8 +187,10 @@ impl Solver {
             let read = source.read(&game.setup).or_raise()?;
             play::supports(read.game()).or_raise()?;
             let (position, reporter) = (read.into_position().or_raise()?, Reporter::default());
-            let analyst = Analyst::new(solver).with_time_limit(limit.unwrap_or(Analyst::ADVICE_TIME));
-            let advice = analyst.with_monitor(monitor.clone()).analyse(&position, top, |_| {}).or_raise()?;
+            let analyst =
+                Analyst::new(solver).with_time_limit(limit.unwrap_or(Analyst::ADVICE_TIME));
+            let advice =
+                analyst.with_monitor(monitor.clone()).analyse(&position, top, |_| {}).or_raise()?;
             let report = reporter.advice(&source.text(position.board()), &position, &advice);
             let json = serde_json::to_string(&report).expect("a report is plain data");
             Ok((json, reporter.advice_text(&position, &advice), Position(position)))
@@ -203,11 +212,16 @@ impl Solver {
         let each = duration(time_limit)?.unwrap_or(Analyst::REVIEW_TIME);
         self.with(moves.py(), |solver, monitor| {
             let limit = each.saturating_mul(record.moves.len() as u32 + 1);
-            let mut analyst = Analyst::new(solver).with_time_limit(limit).with_monitor(monitor.clone());
+            let mut analyst =
+                Analyst::new(solver).with_time_limit(limit).with_monitor(monitor.clone());
             let review = analyst.review(&record.start, &record.moves, |_| {}).or_raise()?;
             report::annotate(&mut played, &review);
             let json = serde_json::to_string(&reporter.review(&record, &review));
-            Ok((json.expect("a report is plain data"), reporter.review_text(&record, &review), GameRecord(played)))
+            Ok((
+                json.expect("a report is plain data"),
+                reporter.review_text(&record, &review),
+                GameRecord(played),
+            ))
         })
     }
 

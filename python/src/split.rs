@@ -22,7 +22,8 @@ impl Split {
     fn new(py: Python<'_>, position: &Position, depth: usize, weak: bool) -> PyResult<Split> {
         let root = position.0.clone();
         let split = interruptible(py, None, |monitor| {
-            search::Split::new(&root, depth, &Query::new().weak(weak).monitor(monitor.clone())).or_raise()
+            search::Split::new(&root, depth, &Query::new().weak(weak).monitor(monitor.clone()))
+                .or_raise()
         })?;
         Ok(Split { root, split })
     }

@@ -15,7 +15,7 @@ const QUICK_PLIES: usize = 7;
 /// A move that lowers its player's estimate by this much is a lapse.
 const LAPSE: f64 = 0.15;
 /// A position that is estimated within this of a win or a loss is as good as decided, so a move that
-/// only takes it in or out of the reach of proof is no mistake.
+/// only takes it in or out of the reach of proof is no mistake, unless it loses quickly.
 const AS_GOOD_AS: f64 = 0.1;
 
 /// What was wrong with a move.
@@ -309,11 +309,14 @@ impl Record<'_> {
         };
         let looks_lost =
             |index| self.estimate(index).is_some_and(|estimate| estimate.get() < AS_GOOD_AS);
+        let is_quick_loss = after.most_plies().is_some_and(|plies| plies <= QUICK_PLIES + 1);
         let fault = match (before, after) {
             _ if after.value().is_some() && after.value() < before.value() => Fault::Blunder,
             _ if slipped => Fault::Slip,
             (Outcome::Win(_), Outcome::Unknown) if !looks_lost(index + 1) => Fault::Doubtful,
-            (Outcome::Unknown, Outcome::Loss(_)) if !looks_lost(index) => Fault::Doubtful,
+            (Outcome::Unknown, Outcome::Loss(_)) if is_quick_loss || !looks_lost(index) => {
+                Fault::Doubtful
+            }
             _ => return None,
         };
         let player = self.positions[index].to_move();

@@ -93,16 +93,17 @@ fn playok_games_are_standard_and_their_seats_may_swap() {
 }
 
 #[test]
+fn a_dash_in_a_playok_game_is_no_pass() {
+    let file = "[GameType \"61,3\"]\n1. a1 a2 2. a3 white 3. -- b1 4. -- b2 5. b3 *";
+    assert_eq!(text(&only(RecordFormat::Pgn, file)), "a1 a2 a3 b1 b2 b3");
+}
+
+#[test]
 fn after_a_pass_the_main_line_begins_again_from_a_set_up() {
-    let pgn = only(
-        RecordFormat::Pgn,
-        "[GameType \"61,3\"]\n1. a1 a2 2. a3 white 3. -- b1 4. -- b2 5. b3 *",
-    );
     let sgf =
         only(RecordFormat::Sgf, "(;SZ[3]RU[1];B[ac];W[ab];B[aa];W[bc];B[];W[bb];B[ba];W[tt])");
-    assert_eq!(text(&pgn), "X../O../XO., O to move: b2 b3");
-    assert_eq!(pgn.main_line(), sgf.main_line());
-    assert_eq!(only(RecordFormat::Sgf, pgn.to_sgf().unwrap()).main_line(), pgn.main_line());
+    assert_eq!(text(&sgf), "X../O../XO., O to move: b2 b3");
+    assert_eq!(only(RecordFormat::Sgf, sgf.to_sgf().unwrap()).main_line(), sgf.main_line());
 }
 
 #[test]

@@ -223,7 +223,12 @@ impl Judge<'_> {
         if let Some(&(cause, _)) = repeats.first() {
             self.record(cause, expected);
         }
-        self.output.skip(repeats.iter().map(|(_, lines)| lines).sum());
+        for _ in 0..repeats.iter().map(|(_, lines)| lines).sum::<usize>() {
+            for (slip, difference) in self.output.slips(expected) {
+                self.record_at(slip, difference);
+            }
+            self.output.skip(1);
+        }
     }
 
     fn expect(&mut self, line: &str, due: Due) -> Result<(), Lost> {
@@ -238,7 +243,7 @@ impl Judge<'_> {
     fn take(&mut self, expected: &str) {
         // A program that was stopped in mid-line never had the chance to end it.
         let was_cut = self.run.end.hit_a_limit() && self.output.line(1).is_none();
-        for (slip, difference) in self.output.slips(expected) {
+        for (slip, difference) in self.output.slips(Some(expected)) {
             self.record_at(slip, difference);
         }
         for cause in blemishes(self.output.line(0).unwrap_or_default(), expected) {

@@ -119,11 +119,11 @@ impl<'a> Output<'a> {
     }
 
     /// The slips in the current line and just before it, where `expected` is due.
-    pub fn slips(&self, expected: &str) -> Vec<(Cause, Difference)> {
+    pub fn slips(&self, expected: Option<&str>) -> Vec<(Cause, Difference)> {
         let Some(line) = self.lines.get(self.at) else { return Vec::new() };
         let stray = line.strays.first().map(|&stray| (EXTRA_OUTPUT, stray));
         let slips = stray.into_iter().chain(line.slips.iter().map(|&slip| (slip, line.printed)));
-        slips.map(|(slip, printed)| (slip, self.against(Some(printed), Some(expected)))).collect()
+        slips.map(|(slip, printed)| (slip, self.against(Some(printed), expected))).collect()
     }
 
     /// Takes the first words that stand before the current line, to compare them with `expected`.

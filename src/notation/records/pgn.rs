@@ -67,13 +67,11 @@ struct Seen {
     /// The name of the first tag, which will begin the next game too.
     first_tag: String,
     has_moves: bool,
-    /// The moves, passes and choices.
+    /// The moves, choices and empty turns.
     turns: usize,
     stones: usize,
     /// Whether the second seat has X, once a seat has chosen.
     is_swapped: Option<bool>,
-    /// Whether the last turn was the choice of white, which the other seat answers with `--`.
-    chose_white: bool,
     result: String,
     /// The line on which an unfinished comment began.
     comment: Option<u64>,
@@ -185,20 +183,13 @@ impl Game<'_> {
             return;
         }
         let is_opening = seen.stones <= SWAP2_STONES;
-        let follows_white = std::mem::take(&mut seen.chose_white);
         match word.to_ascii_lowercase().as_str() {
             choice @ ("black" | "white") if is_opening => {
-                seen.chose_white = choice == "white";
-                seen.is_swapped = Some(seen.chose_white == seen.turns.is_multiple_of(2));
+                seen.is_swapped = Some((choice == "white") == seen.turns.is_multiple_of(2));
             }
-            "--" if follows_white || (seen.stones == SWAP2_STONES && seen.is_swapped.is_none()) => {
-            }
-            "--" => {
-                let mut pass = Node { parent: Some(self.draft.next_node() - 1), ..Node::default() };
-                sgf::write_property(&mut pass.properties, sgf::colour(self.mover), [""]);
-                self.draft.add_node(line, pass);
-                self.mover = self.mover.other();
-            }
+            // It fills a turn in which no stone was laid, and is no pass: the colours go on
+            // alternating after one in mid-game.
+            "--" => {}
             _ => {
                 match cell_of_grid(self.draft.size(), word) {
                     Some(cell) => self.draft.add_move(line, self.mover, cell, word),
