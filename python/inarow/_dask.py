@@ -19,8 +19,8 @@ _RECOUNT = 1.0
 # Dask pauses a worker at 80% of its memory limit, and a table is never given back.
 _SHARE_OF_LIMIT = 0.7
 _LEAST_TABLE = 16 << 20
-# Dask gives up on a task once four workers have died with it. It is started again this often.
-_RESTARTS = 10
+# How often a task is started again when its worker has gone. Dask alone allows three times.
+_RESTARTS = 30
 
 _solvers: WeakKeyDictionary[Worker, tuple[Settings, _native.Solver]] = WeakKeyDictionary()
 _solvers_lock = threading.Lock()
@@ -104,21 +104,28 @@ class DaskPool:
     def cancel(self, name: str) -> None:
         self._running.pop(name).future.release()
 
+    def _restart(self, name: str) -> None:
+        running = self._running[name]
+        if running.restarts == _RESTARTS:
+            raise RuntimeError(f"a task has lost its worker {_RESTARTS} times: it may kill them")
+        self.cancel(name)
+        self.start(name, running.task, running.restarts + 1)
+
     def finished(self) -> list[tuple[str, bytes]]:
+        # Dask would leave a task waiting for the worker that it names, if for a moment it had none.
+        present = {None, *self._addresses()}
+        for name in [name for name, task in self._running.items() if task.worker not in present]:
+            self._restart(name)
         try:
             name, future = self._done.get(timeout=_RECOUNT)
         except queue.Empty:
             return []
-        running = self._running.get(name)
-        if running is None or running.future is not future:
+        if name not in self._running or self._running[name].future is not future:
             return []
         try:
             result = future.result()
         except KilledWorker:
-            if running.restarts == _RESTARTS:
-                raise
-            self.cancel(name)
-            self.start(name, running.task, running.restarts + 1)
+            self._restart(name)
             return []
         self.cancel(name)
         return [(name, result)]

@@ -179,13 +179,13 @@ def test_a_task_outlives_more_deaths_than_dask_allows(client, tmp_path):
 
     pool = DaskPool(client, WORKER_SOLVER._settings)
     pool.start("task", deadly)
-    while not (results := pool.finished()):
-        pass
+    results = next(filter(None, (pool.finished() for _ in range(120))), None)
     assert results == [("task", b"done")]
 
 
 def test_tasks_are_spread_over_many_workers_with_several_threads():
     local = {"host": "127.0.0.1", "dashboard_address": None, "processes": False}
+    local["protocol"] = "tcp://"
     with (
         LocalCluster(n_workers=24, threads_per_worker=4, memory_limit=0, **local) as cluster,
         Client(cluster, set_as_default=False) as client,
@@ -194,6 +194,8 @@ def test_tasks_are_spread_over_many_workers_with_several_threads():
         for name in range(24):
             pool.start(str(name), lambda _: time.sleep(0.5) or get_worker().address.encode())
         workers = set()
-        while pool.running():
+        for _ in range(100):
+            if not pool.running():
+                break
             workers.update(address for _, address in pool.finished())
         assert len(workers) == 24

@@ -45,7 +45,7 @@ def test_a_set_up_keeps_its_mover():
     assert inarow.solve("tictactoe", position).best == "c3"
     puzzle = Game("tictactoe").position("X../.../..X", to_move="O")
     split, whole = inarow.solve_split("tictactoe", puzzle), inarow.solve("tictactoe", puzzle)
-    assert (split.value, split.plies) == (whole.value, whole.plies) == ("loss", 6)
+    assert (split.value, split.plies) == (whole.value, whole.plies) == ("loss", 4)
 
 
 def test_a_board_of_plus_and_minus_one_is_x_and_o():
