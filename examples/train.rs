@@ -14,7 +14,6 @@ const USAGE: &str = "expected one of:
   placement-numbers gomoku|dense ROUNDS
   gomoku ROUNDS FILE FOLDER        the gomoku network; a rerun goes on from FOLDER
   gomoku-match FILE FILE PAIRS NODES
-  gomoku-numbers PAIRS NODES       the playing engine's numbers
   gomoku-proof-numbers ROUNDS      the exact search's numbers";
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -39,9 +38,6 @@ fn main() -> Result<(), Box<dyn Error>> {
                 nodes.parse()?,
             );
             println!("{:.1}% ± {:.1} (95%)", 100.0 * score, 100.0 * margin);
-        }
-        ["gomoku-numbers", pairs, nodes] => {
-            println!("{}", gomoku::tune_engine(pairs.parse()?, nodes.parse()?))
         }
         ["gomoku-proof-numbers", rounds] => println!("{}", gomoku::tune_proofs(rounds.parse()?)),
         _ => return Err(USAGE.into()),

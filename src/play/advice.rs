@@ -2,11 +2,7 @@
 
 use std::{cmp::Reverse, time::Duration};
 
-use super::{
-    Analyst, Estimate, PlayError, Variation,
-    guess::{self, Guess},
-    supports,
-};
+use super::{Analyst, Estimate, PlayError, Variation, estimate::Guess, guess, supports};
 use crate::{
     rules::{Cell, Position},
     search::{Outcome, control::Control},

@@ -2,11 +2,7 @@
 
 use std::{iter, time::Duration};
 
-use super::{
-    Notebook, PlayError,
-    guess::{self, Guess},
-    notebook::Note,
-};
+use super::{Notebook, PlayError, estimate::Guess, guess, notebook::Note};
 use crate::{
     rules::{Cell, Position},
     search::{

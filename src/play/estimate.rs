@@ -1,10 +1,10 @@
-//! A guess at a result.
+//! A guess at a result, and a move that has one.
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::search::Outcome;
+use crate::{rules::Cell, search::Outcome};
 
 /// The expected result for one player, from 0 for a loss to 1 for a win. It proves nothing, and no
 /// function turns it into an [`Outcome`]. It serialises as a number.
@@ -48,5 +48,21 @@ impl fmt::Display for Estimate {
 impl Serialize for Estimate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_f64(self.get())
+    }
+}
+
+/// A move that looks good, for the player who makes it.
+#[derive(Clone, Debug)]
+pub(super) struct Guess {
+    pub estimate: Estimate,
+    /// The move, and the play that is expected to follow.
+    pub line: Vec<Cell>,
+    /// Whether the search saw the end of the game, so that a proof is likely to be cheap.
+    pub is_decided: bool,
+}
+
+impl Guess {
+    pub fn cell(&self) -> Cell {
+        self.line[0]
     }
 }

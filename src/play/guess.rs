@@ -1,7 +1,7 @@
 //! Guesses at the best moves: by the playing engine for five in a row, and by the lookahead for
 //! every other game.
 
-use super::{Estimate, Level, PlayError, field_of_view, lookahead};
+use super::{Estimate, Level, PlayError, estimate::Guess, field_of_view, lookahead};
 use crate::{
     rules::{Cell, Position},
     search::{
@@ -15,22 +15,6 @@ use crate::{
         },
     },
 };
-
-/// A move that looks good, for the player who makes it.
-#[derive(Clone, Debug)]
-pub(super) struct Guess {
-    pub estimate: Estimate,
-    /// The move, and the play that is expected to follow.
-    pub line: Vec<Cell>,
-    /// Whether the search saw the end of the game, so that a proof is likely to be cheap.
-    pub is_decided: bool,
-}
-
-impl Guess {
-    pub fn cell(&self) -> Cell {
-        self.line[0]
-    }
-}
 
 /// Up to `count` moves that are neither `excluded` nor fouls, best first.
 pub(super) fn rank(

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Estimate, Level, guess::Guess, level::Sight};
+use super::{Estimate, Level, estimate::Guess, level::Sight};
 use crate::{
     rules::Cell,
     search::{

@@ -25,9 +25,12 @@ pub struct Notebook(Arc<Mutex<Pages>>);
 #[derive(Debug, Default)]
 struct Pages {
     /// By game and player to move.
-    games: HashMap<(Game, Player), HashMap<Vec<Option<Player>>, Note>>,
+    games: HashMap<(Game, Player), Page>,
     bytes: usize,
 }
+
+/// The notes on one game, by the cells of the position.
+type Page = HashMap<Vec<Option<Player>>, Note>;
 
 /// What is known about one position.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Analyst, Choice, Estimate, PlayError, Variation, guess::Guess, supports};
+use super::{Analyst, Choice, Estimate, PlayError, Variation, estimate::Guess, supports};
 use crate::{
     rules::{Cell, Player, Position},
     search::{Outcome, control::Control, engine::Verdict},

@@ -3,7 +3,7 @@
 //! Testing each move for a line costs several times as much as solving an easy position. But a
 //! line, once made, stays: if there is none before the last move, no earlier move ended the game.
 
-use super::{Board, Game, Position, position::End};
+use super::{Board, Game, Position, status::End};
 
 impl Position {
     /// The position after markers are dropped into `columns`, counted from 0. There is none if a

@@ -16,6 +16,7 @@ mod position;
 mod reachable;
 mod renju;
 mod rule;
+mod status;
 mod symmetry;
 pub(crate) mod wins;
 
@@ -24,9 +25,10 @@ pub use error::{GameError, MoveError, PositionError};
 pub use game::Game;
 pub use kind::Kind;
 pub use player::Player;
-pub use position::{Position, Status};
+pub use position::Position;
 pub use renju::Foul;
 pub use rule::Rule;
+pub use status::Status;
 
 /// A cell's number: from 0, in reading order. A move is the cell that it fills.
 pub type Cell = usize;

@@ -1,24 +1,8 @@
 //! A legal position, and the moves from it.
 
-use super::{Board, Cell, Foul, Game, MoveError, Player, PositionError, reachable};
-
-/// Whether a game goes on, and if not, how it ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Status {
-    /// There is a move to make.
-    Ongoing,
-    /// This player completed a line or, under renju, the opponent made a [foul](Position::foul).
-    Line(Player),
-    /// The board filled with no line: a draw or, in Maker-Breaker, Breaker's win.
-    Full,
-}
-
-/// How the last move ended the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum End {
-    Line,
-    Foul(Cell, Foul),
-}
+use super::{
+    Board, Cell, Foul, Game, MoveError, Player, PositionError, Status, reachable, status::End,
+};
 
 /// A board with a player to move: one that turns could have produced, or a
 /// [set-up](Position::set_up).

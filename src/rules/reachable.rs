@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Board, Cell, Foul, Player, PositionError, position::End};
+use super::{Board, Cell, Foul, Player, PositionError, status::End};
 
 /// The most sets of column heights that the search for an order of Connect Four moves visits. It is
 /// exponential in the width at worst. Past this a board is accepted, which is harmless: its value

@@ -15,10 +15,10 @@ pub enum SolveError {
     TooLarge { game: Game, limit: usize, unit: &'static str },
     #[error("the system refused {bytes} bytes of memory for the search: {source}")]
     Memory { bytes: usize, source: io::Error },
+    #[error("checkpoint {}: {source}", .path.display())]
+    Checkpoint { path: PathBuf, source: io::Error },
     #[error("where markers fall, only wins by fours can be looked for, not wins by threats")]
     NoThreats,
     #[error("a depth of {depth} is past the limit of {limit} sub-positions")]
     TooDeep { depth: usize, limit: usize },
-    #[error("checkpoint {}: {source}", .path.display())]
-    Checkpoint { path: PathBuf, source: io::Error },
 }

@@ -249,7 +249,7 @@ impl Board {
     /// A hash of the stones and the mover. It serves only where a false match does no harm.
     #[inline(always)]
     pub fn hash(&self) -> u64 {
-        self.hash ^ (self.mover as u64) * TURN_HASH
+        self.hash ^ (self.mover as u64 * TURN_HASH)
     }
 
     /// The hash after a move on `cell`.
@@ -523,8 +523,8 @@ impl Board {
     pub fn spoilers(&self, player: Player, cell: Cell) -> Points {
         let (point, mut spoilers) = (self.point(cell), Points::of(cell));
         for direction in (0..4).filter(|&d| self.shape(player, cell, d) >= Shape::Four) {
-            for side in 0..2 {
-                for (other, weight) in self.arm(cell, direction, side).zip(WEIGHT[side]) {
+            for (side, weights) in WEIGHT.into_iter().enumerate() {
+                for (other, weight) in self.arm(cell, direction, side).zip(weights) {
                     if self.is_free(other) {
                         let code = point.codes[direction] + weight * (player.other() as u32 + 1);
                         let shapes = with_byte(point.shapes, direction, self.patterns.shapes(code));

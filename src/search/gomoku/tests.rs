@@ -39,9 +39,9 @@ pub(crate) fn sharp(game: &Game, free: usize, random: &mut fastrand::Rng) -> Pos
                 if board.mover() != player {
                     board.pass();
                 }
-                let is_calm = !board.marks(player, cell).has(Marks::FIVE)
-                    && !(keeps_quiet && board.after(cell, |b| fives(b)));
-                if board.free_count() > free && is_calm {
+                let is_sharp = board.marks(player, cell).has(Marks::FIVE)
+                    || keeps_quiet && board.after(cell, |b| fives(b));
+                if board.free_count() > free && !is_sharp {
                     board.make(cell);
                     held[cell] = Some(player);
                     break;

@@ -24,14 +24,16 @@ use std::{
 
 use flate2::{CrcReader, CrcWriter};
 
-use super::{entry::Entry, lines::Lines, table::Table};
+use super::{
+    entry::{Entry, LEAST_COST},
+    lines::Lines,
+    table::Table,
+};
 use crate::{draft, rules::Game, search::SolveError};
 
 const MAGIC: &[u8; 16] = b"inarow-placement";
 const VERSION: u64 = 2;
 const END: u64 = u64::MAX;
-/// Answers of fewer than about 64 nodes are not worth their space.
-pub(super) const LEAST_COST: u8 = 7;
 /// The least time between saves. A large table is saved less often.
 const INTERVAL: Duration = Duration::from_secs(2);
 

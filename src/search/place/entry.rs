@@ -7,6 +7,9 @@ use super::{
 };
 use crate::search::cells::Cells;
 
+/// Answers of fewer than about 64 nodes are not worth their space in a checkpoint.
+pub(super) const LEAST_COST: u8 = 7;
+
 /// A solved state. It holds the whole key, so a hit is never false.
 ///
 /// Its words are the details, the key's two sets, and the zone's three. From bit 0, the details are

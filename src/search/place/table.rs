@@ -10,8 +10,7 @@ use std::{
 use memmap2::MmapMut;
 
 use super::{
-    checkpoint::LEAST_COST,
-    entry::Entry,
+    entry::{Entry, LEAST_COST},
     node::{Answer, Node},
     state::Key,
 };

@@ -11,7 +11,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use tune::{compare, tune_engine, tune_proofs};
+pub use tune::{compare, tune_proofs};
 
 use self::{
     games::Played,

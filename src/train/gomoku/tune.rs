@@ -1,4 +1,4 @@
-//! Compares networks, and fits the numbers that steer the searches.
+//! Compares networks, and fits the numbers that steer the exact search.
 
 use std::ops::Range;
 
@@ -10,7 +10,6 @@ use crate::{
         control::Control,
         gomoku::{
             board::Board,
-            estimate::Tuning,
             exact::{
                 dfpn::{Dfpn, Guesses},
                 question::{Question, Style},
@@ -21,17 +20,8 @@ use crate::{
 };
 
 /// The first player's score, from -1 to 1, over both colours of one balanced opening.
-fn pair(
-    game: &Game,
-    players: [(&Network, Tuning); 2],
-    nodes: u64,
-    random: &mut fastrand::Rng,
-) -> f32 {
-    let engine = |(network, tuning)| {
-        let mut engine = games::engine(network, nodes);
-        engine.tuning = tuning;
-        engine
-    };
+fn pair(game: &Game, players: [&Network; 2], nodes: u64, random: &mut fastrand::Rng) -> f32 {
+    let engine = |network| games::engine(network, nodes);
     let opening = games::opening(&mut engine(players[1]), game, Some(nodes.min(5000)), random);
     let score = |side: Player| {
         let mut engines = players.map(engine);
@@ -54,12 +44,7 @@ pub fn compare(weights: [&[u8]; 2], pairs: usize, nodes: u64) -> [f32; 2] {
         .map(|file| Rule::ALL.iter().map(|&rule| Network::read(file, rule)).collect::<Vec<_>>());
     let mut random = fastrand::Rng::with_seed(1);
     let play = |game: Game| {
-        pair(
-            &game,
-            networks.each_ref().map(|all| (&all[game.rule() as usize], Tuning::FITTED)),
-            nodes,
-            &mut random,
-        )
+        pair(&game, networks.each_ref().map(|all| &all[game.rule() as usize]), nodes, &mut random)
     };
     let scores: Vec<f32> = (0..pairs).map(usual_game).map(play).collect();
     let mean = scores.iter().sum::<f32>() / pairs as f32;
@@ -88,21 +73,6 @@ fn fit(
             * (1.0 - 0.8 * round as f32 / rounds as f32);
         numbers.iter_mut().zip(nudge).for_each(|(number, by)| *number += pull * by);
     }
-}
-
-/// Fits the playing engine's numbers by so many `pairs` of games, and gives them as source code.
-pub fn tune_engine(pairs: usize, nodes: u64) -> String {
-    let (mut tuning, mut random) = (Tuning::FITTED, fastrand::Rng::with_seed(3));
-    let numbers: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut tuning));
-    let steps: Vec<f32> = numbers.iter().map(|number| (0.35 * number.abs()).max(0.15)).collect();
-    fit(numbers, &steps, pairs, 0.12, |round, nudged| {
-        let game = usual_game(round);
-        let player = |numbers| {
-            (Network::trained(game.rule()), bytemuck::cast_slice::<f32, Tuning>(numbers)[0])
-        };
-        pair(&game, nudged.map(player), nodes, &mut random)
-    });
-    format!("{tuning:.2?}")
 }
 
 /// Fits the exact search's guesses to wins by threats from self-play, and gives them as source code.

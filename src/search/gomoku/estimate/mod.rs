@@ -13,11 +13,10 @@ use std::{
     thread,
 };
 
-pub(crate) use tuning::Tuning;
-
 use self::{
     search::{Kind, Search, Window, Workspace},
     table::Table,
+    tuning::Tuning,
 };
 use super::{
     board::{Board, Points},
@@ -84,7 +83,7 @@ pub(crate) struct Estimator<'a> {
     table: Table,
     /// One for each thread.
     workspaces: Vec<Workspace<'a>>,
-    pub tuning: Tuning,
+    tuning: Tuning,
 }
 
 /// What a thread needs beside the table: its board, features, lines and stack.
@@ -97,7 +96,7 @@ impl<'a> Estimator<'a> {
         Ok(Estimator {
             table: Table::new(resources.memory.saturating_sub(threads * THREAD_BYTES))?,
             workspaces: (0..threads).map(workspace).collect(),
-            tuning: Tuning::FITTED,
+            tuning: Tuning::USUAL,
         })
     }
 

@@ -1,11 +1,7 @@
 //! The numbers that steer the alpha-beta search. Depths are in plies, and margins in scores.
 
-use bytemuck::{Pod, Zeroable};
-
-/// `train` fits these by self-play.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Tuning {
+/// These are chosen, not fitted.
+pub(super) struct Tuning {
     /// The half-width of the first window at the root.
     pub aspiration: f32,
     /// A node is cut off if its estimate is past beta by this, and by the next for each ply left.
@@ -38,7 +34,7 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    pub const FITTED: Tuning = Tuning {
+    pub const USUAL: Tuning = Tuning {
         aspiration: 40.0,
         futile_above: 60.0,
         futile_above_per_ply: 80.0,
