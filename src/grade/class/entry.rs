@@ -78,7 +78,9 @@ fn add_names(words: &[OsString], names: &mut Vec<PathBuf>) {
 /// Those of `names` that can only be files, in words.
 pub fn listed(names: &[PathBuf]) -> Option<String> {
     let is_file = |name: &&PathBuf| {
-        extension(name).is_some() || name.starts_with(".") || TOOLS.iter().any(|t| **name == *t.1)
+        extension(name).is_some()
+            || name.starts_with(".")
+            || TOOLS.iter().any(|t| name.as_os_str() == t.1)
     };
     let names: Vec<_> =
         names.iter().filter(is_file).map(|name| visible::name(plain(name))).collect();
