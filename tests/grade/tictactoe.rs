@@ -138,7 +138,9 @@ fn no_slip_of_form_hides_a_broken_rule() {
         assert_eq!(causes(&report).len(), 3, "{slip}");
     }
     let report = marked("blank-lines repeat-board");
-    assert_eq!(causes(&report), ["extra-output", "board-repeated"]);
+    let mut found = causes(&report);
+    found.sort_unstable();
+    assert_eq!(found, ["board-repeated", "extra-output"]);
 }
 
 #[test]

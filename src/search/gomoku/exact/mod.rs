@@ -76,8 +76,9 @@ impl Engine for Exact {
             let mut index = 0;
             while let Some((attacker, attempt)) = attempts.get_mut(index) {
                 let attacker = *attacker;
-                // The first attempt is the likeliest to settle the position.
-                let nodes = if index == 0 { turn } else { turn / 8 };
+                // The first attempt is the likeliest to settle the position, and a VCF ends soonest.
+                let is_vcf = matches!(attempt, Attempt::Search(Style::Fours, _));
+                let nodes = if index == 0 || is_vcf { turn } else { turn / 8 };
                 let is_cramped = self.dfpn.board.free_count() <= CRAMPED;
                 let for_lines = control.for_nodes(if is_cramped { turn } else { turn / 256 });
                 let (fact, is_final) = match attempt {
