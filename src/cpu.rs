@@ -12,6 +12,8 @@ pub(crate) enum Isa {
     Avx2(Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(site)]
+    Simd128(Simd128),
 }
 
 impl Isa {
@@ -22,6 +24,8 @@ impl Isa {
         let all = all.chain(Avx2::detect().map(Isa::Avx2));
         #[cfg(target_arch = "aarch64")]
         let all = all.chain(Neon::detect().map(Isa::Neon));
+        #[cfg(site)]
+        let all = all.chain(Simd128::detect().map(Isa::Simd128));
         all
     }
 
@@ -80,6 +84,18 @@ pub(crate) struct Neon(());
 impl Neon {
     fn detect() -> Option<Neon> {
         cfg!(target_feature = "neon").then_some(Neon(()))
+    }
+}
+
+/// WebAssembly's vectors. A browser that lacks them refuses the whole module. Only `detect` makes one.
+#[cfg(site)]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Simd128(());
+
+#[cfg(site)]
+impl Simd128 {
+    fn detect() -> Option<Simd128> {
+        cfg!(target_feature = "simd128").then_some(Simd128(()))
     }
 }
 

@@ -4,6 +4,7 @@
 mod cpu;
 #[doc(hidden)]
 pub mod draft;
+mod host;
 pub mod rules;
 
 pub mod notation;
@@ -20,6 +21,8 @@ pub mod train;
 pub mod report;
 
 pub mod api;
+#[cfg(site)]
+mod site;
 
 pub use rules::{Board, Cell, Game, Kind, Player, Position};
 pub use search::{Outcome, Query, Solution, Solver};

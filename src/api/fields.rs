@@ -5,9 +5,9 @@ use std::{num::NonZero, time::Duration};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::Refusal;
+use super::{Refusal, records::Comment};
 use crate::{
-    notation::{self, Columns, NotationError, Record, Setup, Size},
+    notation::{self, Columns, NotationError, Record, Setup, Size, Unchecked},
     play::{self, Level},
     rules::Game,
 };
@@ -27,13 +27,25 @@ pub(super) struct Fields {
     to_move: Option<String>,
     columns_from: Option<u8>,
     #[serde(default)]
-    position: String,
+    pub position: String,
     #[serde(default)]
     moves: Vec<String>,
     seconds: Option<f64>,
     pub level: Option<Level>,
     pub top: Option<NonZero<usize>>,
     pub seed: Option<u64>,
+    #[serde(default)]
+    pub any_board: bool,
+    pub file: Option<String>,
+    pub name: Option<String>,
+    pub number: Option<u64>,
+    #[serde(default)]
+    pub variations: Vec<Vec<String>>,
+    #[serde(default)]
+    pub comments: Vec<Comment>,
+    #[serde(default)]
+    pub players: [Option<String>; 2],
+    pub result: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +82,22 @@ impl Fields {
 
     /// The game asked about: `position`, then `moves`.
     pub fn record(&self) -> Result<(Record, Columns), Refusal> {
+        let (setup, columns) = self.setup()?;
+        self.board()?;
+        let mut record = setup.record(&self.position)?;
+        self.moves.iter().try_for_each(|name| record.play_named(columns, name))?;
+        Ok((record, columns))
+    }
+
+    /// What `position` says, whether or not turns could have produced it.
+    pub fn board(&self) -> Result<Unchecked, Refusal> {
+        let (setup, _) = self.setup()?;
+        let read = setup.read(&self.position)?;
+        play::supports(read.game())?;
+        Ok(read)
+    }
+
+    pub fn setup(&self) -> Result<(Setup, Columns), Refusal> {
         let columns = self.columns_from.map(|first| notation::parse_columns(&first.to_string()));
         let columns = columns.transpose()?.unwrap_or_default();
         let to_move = self.to_move.as_deref().map(notation::parse_player).transpose()?;
@@ -78,10 +106,7 @@ impl Fields {
         if let Ok(game) = setup.game() {
             play::supports(&game)?;
         }
-        play::supports(setup.read(&self.position)?.game())?;
-        let mut record = setup.record(&self.position)?;
-        self.moves.iter().try_for_each(|name| record.play_named(columns, name))?;
-        Ok((record, columns))
+        Ok((setup, columns))
     }
 
     fn game(&self) -> Result<Setup, Refusal> {

@@ -17,15 +17,24 @@
 mod answer;
 mod fields;
 mod question;
+mod records;
 mod refusal;
 mod view;
 
 pub use answer::Answer;
 pub use question::{Question, Topic};
+pub use records::{MAX_FILE_BYTES, open, sgf};
 pub use refusal::Refusal;
 
 /// Describes the position that `question` names, which takes no search.
 pub fn position(question: &str) -> Result<String, Refusal> {
-    let (record, columns) = fields::Fields::parse(question)?.record()?;
+    let fields = fields::Fields::parse(question)?;
+    if fields.any_board {
+        let read = fields.board()?;
+        if let Err(cause) = read.clone().into_position() {
+            return Ok(answer::to_json(&view::PositionView::unplayable(read.board(), cause)));
+        }
+    }
+    let (record, columns) = fields.record()?;
     Ok(answer::to_json(&view::PositionView::new(&record, columns)))
 }

@@ -1,13 +1,10 @@
 //! The questions that take a search.
 
-use std::{
-    num::NonZero,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{num::NonZero, sync::Arc, time::Duration};
 
 use super::{Answer, Refusal, answer::Finding, fields::Fields};
 use crate::{
+    host::Instant,
     notation::{Columns, Record},
     play::{Analyst, Level, Notebook, Opponent},
     search::{Monitor, Solver},
@@ -15,6 +12,7 @@ use crate::{
 
 /// What is asked about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(site, derive(serde::Deserialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Topic {
     /// The computer's move.

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+use super::refusal::{Refusal, without_flags};
 use crate::{
-    notation::{Columns, Record, cell_name, diagram},
+    notation::{Columns, NotationError, Record, cell_name, diagram},
     play::{self, Choice, Ratings},
-    report::{Verdict, Win, standing_words},
-    rules::{Cell, Foul, Game, Kind, Player, Position, Rule},
+    report::{Verdict, Win, standing_words, win_words},
+    rules::{Board, Cell, Foul, Game, Kind, Player, Position, PositionError, Rule},
     search::Outcome,
 };
 
@@ -30,6 +31,9 @@ pub(super) struct PositionView {
     threats: Vec<ThreatView>,
     forbidden: Vec<FoulView>,
     foul: Option<FoulView>,
+    /// Why turns could not have produced the board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unplayable: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -107,12 +111,36 @@ impl PositionView {
             to_move: end.to_move(),
             over: end.is_over(),
             winner: end.winner(),
-            status: standing_words(end),
+            status: without_flags(&standing_words(end)),
             legal: end.moves().map(|cell| MoveView::new(game, columns, cell)).collect(),
             wins: Win::firsts(end.board()),
             threats: play::threats(end).into_iter().map(threat).collect(),
             forbidden: end.board().forbidden().filter(|_| !end.is_over()).map(foul_view).collect(),
             foul: end.foul().map(foul_view),
+            unplayable: None,
+        }
+    }
+
+    /// A board that is no position, with its winners as `check` gives them.
+    pub fn unplayable(board: &Board, cause: NotationError) -> PositionView {
+        let (game, wins) = (board.game(), Win::firsts(board));
+        let mut words: Vec<String> = wins.iter().map(|win| win_words(game, win)).collect();
+        words.extend(wins.is_empty().then(|| "Nobody has a line.".into()));
+        // Two winners are the plainer fault, whatever the counts.
+        let cause = if wins.len() > 1 { PositionError::BothWon.into() } else { cause };
+        PositionView {
+            start: diagram(board),
+            start_ply: board.cells().iter().flatten().count(),
+            position: diagram(board),
+            cells: board.cells().to_vec(),
+            over: true,
+            winner: wins.first().filter(|_| wins.len() == 1).map(|win| win.player),
+            status: words.join(" "),
+            legal: Vec::new(),
+            wins,
+            threats: Vec::new(),
+            unplayable: Some(Refusal::from(cause).to_string()),
+            ..PositionView::new(&Position::start(game.clone()).into(), Columns::default())
         }
     }
 }

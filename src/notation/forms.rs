@@ -73,7 +73,8 @@ impl Setup {
     }
 
     fn read_only_game(&self, format: RecordFormat, text: &str) -> Reading {
-        let mut games = Records::new(self, Some(format), text.as_bytes())?.of_decoded_text();
+        let mut games =
+            Records::new(self, Some(format), text.as_bytes())?.of_decoded_text().main_lines_only();
         match (games.next(), games.next()) {
             (Some(Ok(game)), None) => Ok(game.main_line().clone().into()),
             (Some(Err(error)), None) => Err(NotationError::Record(Box::new(error))),

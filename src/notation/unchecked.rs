@@ -77,7 +77,7 @@ impl Unchecked {
         }
     }
 
-    pub(super) fn into_record(self) -> Result<Record, NotationError> {
+    pub(crate) fn into_record(self) -> Result<Record, NotationError> {
         match self.0 {
             Form::Played(record) => Ok(*record),
             _ => self.into_position().map(Record::from),

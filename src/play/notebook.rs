@@ -27,7 +27,13 @@ struct Pages {
     /// By game and player to move.
     games: HashMap<(Game, Player), Page>,
     bytes: usize,
+    /// What has been proved since it was last [taken](Notebook::take_news).
+    #[cfg(site)]
+    news: Vec<Finding>,
 }
+
+#[cfg(site)]
+type Finding = ((Game, Player), Vec<Option<Player>>, Verdict);
 
 /// The notes on one game, by the cells of the position.
 type Page = HashMap<Vec<Option<Player>>, Note>;
@@ -58,8 +64,31 @@ impl Notebook {
     }
 
     /// Adds to what is known, and returns the sum.
-    pub(super) fn add(&self, position: &Position, mut note: Note) -> Note {
+    pub(super) fn add(&self, position: &Position, note: Note) -> Note {
         let (page, cells) = (page_of(position), position.board().cells());
+        #[cfg(site)]
+        if note.verdict != self.read(position).unwrap_or(Note::BLANK).verdict {
+            self.pages().news.push((page.clone(), cells.to_vec(), note.verdict));
+        }
+        self.write(page, cells, note)
+    }
+
+    /// What has been proved since the last call, for a notebook that shares no memory with this one.
+    #[cfg(site)]
+    pub(crate) fn take_news(&self) -> Option<String> {
+        let news = std::mem::take(&mut self.pages().news);
+        serde_json::to_string(&news).ok().filter(|_| !news.is_empty())
+    }
+
+    #[cfg(site)]
+    pub(crate) fn learn(&self, news: &str) {
+        let news: Vec<Finding> = serde_json::from_str(news).expect("a notebook wrote it");
+        for (page, cells, verdict) in news {
+            self.write(page, &cells, Note { verdict, ..Note::BLANK });
+        }
+    }
+
+    fn write(&self, page: (Game, Player), cells: &[Option<Player>], mut note: Note) -> Note {
         let mut pages = self.pages();
         if pages.bytes > MAX_BYTES
             || (pages.games.len() == 2 * MAX_GAMES && !pages.games.contains_key(&page))

@@ -8,11 +8,11 @@ use std::{
         mpsc,
     },
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use super::{Query, Solution, SolveError, Solver, control::Control, solver::kind_for};
-use crate::rules::Position;
+use crate::{host::Instant, rules::Position};
 
 /// Setting up a solver for each thread takes a few milliseconds, so it waits for this much work.
 const ALONE: Duration = Duration::from_millis(8);

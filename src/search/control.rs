@@ -6,10 +6,11 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use super::Query;
+use crate::host::Instant;
 
 /// A handle on running searches, for use from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]

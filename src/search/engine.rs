@@ -16,6 +16,7 @@ pub(crate) struct Resources {
 
 /// What an engine proved about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(site, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Verdict {
     /// From the view of the player to move.
     pub outcome: Outcome,

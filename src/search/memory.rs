@@ -2,14 +2,19 @@
 
 use std::{io, slice, sync::atomic::AtomicU64};
 
-use memmap2::{MmapMut, MmapRaw};
-
 /// Words that start as zero.
-pub(crate) struct Words(MmapRaw);
+pub(crate) struct Words(Memory);
+
+#[cfg(not(site))]
+type Memory = memmap2::MmapRaw;
+/// WebAssembly has no maps.
+#[cfg(site)]
+type Memory = Box<[AtomicU64]>;
 
 impl Words {
+    #[cfg(not(site))]
     pub fn zeroed(count: usize) -> io::Result<Words> {
-        let memory = MmapMut::map_anon(count.saturating_mul(8))?;
+        let memory = memmap2::MmapMut::map_anon(count.saturating_mul(8))?;
         // Huge pages spare a page-table walk on most probes. The front is left out, so that a small
         // search does not wait for one to be zeroed. Tables work without them.
         #[cfg(target_os = "linux")]
@@ -19,19 +24,35 @@ impl Words {
         Ok(Words(memory.into()))
     }
 
+    #[cfg(site)]
+    pub fn zeroed(count: usize) -> io::Result<Words> {
+        let memory = bytemuck::try_zeroed_slice_box(count);
+        memory.map(Words).map_err(|()| io::ErrorKind::OutOfMemory.into())
+    }
+
     /// The words, for threads to share.
     #[inline(always)]
     pub fn shared(&self) -> &[AtomicU64] {
-        // SAFETY: the map is aligned to a page and lives as long as `self`. Any bits are a valid
-        // word, and while `self` is shared they are reached only through these atomics.
-        unsafe { slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
+        // SAFETY: the memory is aligned for words and lives as long as `self`. Any bits are a valid
+        // word, and while `self` is shared they are changed only through these atomics.
+        unsafe { slice::from_raw_parts(self.start(), self.len()) }
     }
 
     /// The words, for their only user.
     #[inline(always)]
     pub fn owned(&mut self) -> &mut [u64] {
         // SAFETY: as above, and nothing else borrows `self`.
-        unsafe { slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
+        unsafe { slice::from_raw_parts_mut(self.start().cast(), self.len()) }
+    }
+
+    #[inline(always)]
+    fn start(&self) -> *mut AtomicU64 {
+        self.0.as_ptr().cast_mut().cast()
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.0.len() / if cfg!(site) { 1 } else { 8 }
     }
 }
 

@@ -31,6 +31,7 @@ impl fmt::Display for Value {
 /// How long a decided game lasts, in plies up to and including the winning move, where the winner
 /// hurries and the loser delays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(site, derive(serde::Serialize, serde::Deserialize))]
 pub enum Length {
     /// Exactly this many.
     Exact(usize),
@@ -42,6 +43,7 @@ pub enum Length {
 
 /// What is proved about a position, from one player's view. It is never a guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(site, derive(serde::Serialize, serde::Deserialize))]
 pub enum Outcome {
     /// The player wins.
     Win(Length),

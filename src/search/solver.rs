@@ -5,7 +5,7 @@ use std::{num::NonZero, sync::Arc, thread, time::Duration};
 use super::{
     Book, By, Outcome, Query, Solution, SolveError,
     control::Control,
-    drop,
+    drop::{self, shape::Standard},
     engine::{Engine, EngineKind, Forced, Resources, Verdict},
     field::{self, Field},
     gomoku::{self, estimate::Estimator, network::Network},
@@ -21,7 +21,7 @@ const CREW_SHARE: usize = 8;
 /// positions. It takes memory only as a search needs it.
 pub struct Solver {
     resources: Resources,
-    book: Option<Arc<Book>>,
+    book: Openings,
     engine: Option<(Game, Box<dyn Engine>)>,
     estimator: Option<(Game, Box<Estimator<'static>>)>,
     pub(super) crew: Vec<Solver>,
@@ -29,11 +29,29 @@ pub struct Solver {
     pub(super) batch_time: Duration,
 }
 
+/// The opening book that a solver uses.
+#[derive(Clone)]
+enum Openings {
+    None,
+    BuiltIn,
+    Given(Arc<Book>),
+}
+
+impl Openings {
+    fn of(&self, game: &Game) -> Option<Arc<Book>> {
+        match self {
+            Openings::BuiltIn if Standard::is(game) => Some(Arc::new(Book::built_in())),
+            Openings::Given(book) if book.game() == game => Some(Arc::clone(book)),
+            _ => None,
+        }
+    }
+}
+
 impl Default for Solver {
     fn default() -> Solver {
         let threads = thread::available_parallelism().map_or(1, NonZero::get);
         let resources = Resources { threads, memory: Solver::DEFAULT_MEMORY };
-        Solver::with(resources, Some(Arc::new(Book::built_in())))
+        Solver::with(resources, Openings::BuiltIn)
     }
 }
 
@@ -77,7 +95,7 @@ impl Solver {
     /// Searches every position, with no opening book.
     #[must_use]
     pub fn without_book(self) -> Solver {
-        Solver::with(self.resources, None)
+        Solver::with(self.resources, Openings::None)
     }
 
     /// The threads and memory that this solver may use.
@@ -85,7 +103,7 @@ impl Solver {
         self.resources
     }
 
-    fn with(resources: Resources, book: Option<Arc<Book>>) -> Solver {
+    fn with(resources: Resources, book: Openings) -> Solver {
         Solver {
             resources,
             book,
@@ -99,10 +117,10 @@ impl Solver {
     /// Changes the book, and keeps what has been proved.
     pub(super) fn set_book(&mut self, book: Arc<Book>) {
         self.crew.iter_mut().for_each(|solver| solver.set_book(Arc::clone(&book)));
+        self.book = Openings::Given(book);
         if let Some((game, engine)) = &mut self.engine {
-            engine.use_book(Some(Arc::clone(&book)).filter(|book| book.game() == game));
+            engine.use_book(self.book.of(game));
         }
-        self.book = Some(book);
     }
 
     /// Refuses a game that is past the solver's limits.
@@ -245,7 +263,7 @@ impl Solver {
                     ..self.resources
                 };
                 let mut engine = (kind_for(&game).make)(&game, resources)?;
-                engine.use_book(self.book.clone().filter(|book| *book.game() == game));
+                engine.use_book(self.book.of(&game));
                 (game, engine)
             }
         };

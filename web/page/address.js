@@ -1,37 +1,40 @@
 // The game in the page's address. docs/playing.md gives the format, which later releases must read.
 
-import { Step, read, write, written } from "./tree.js";
+import { endingOf } from "./game.js";
+import { grow, read, steps, write } from "./tree.js";
 
 /**
  * @import { Identity, Player, Rules } from "./api.js"
+ * @import { Shown } from "./session.js"
  *
  * @typedef {object} Saved
  * @property {Rules | {game: Identity}} rules
  * @property {string} start A diagram, or nothing for the empty board.
- * @property {Step} step
+ * @property {string[][]} variations
+ * @property {string[] | undefined} moves Those on the board, unless that is the main line.
  * @property {Player | null} you The person's side in a game against the computer.
- * @property {string} level
+ * @property {string | undefined} level
  */
 
+const LEVELS = ["beginner", "casual", "strong", "perfect"];
 const VERSION = 2;
 /** The fields that are not part of the game's identity. */
 const STATE = ["v", "position", "moves", "at", "you", "level"];
 
-/**
- * @param {Identity} identity
- * @param {Omit<Saved, "rules">} saved
- */
-export function toAddress(identity, { start, step, you, level }) {
-  const root = step.path[0];
-  const steps = [root, ...[...written(root)].filter((item) => item instanceof Step)];
+/** @param {Shown} shown */
+export function toAddress({ game, view }) {
+  const root = grow(game.variations);
+  const step = root.afterAll(game.line.slice(0, game.depth));
+  // A finished game is told as it was played.
+  const you = game.you && view.over ? endingOf(game) : game.you;
   const fields = {
     v: VERSION,
-    ...identity,
-    position: start,
+    ...game.identity,
+    position: game.start,
     moves: write(root),
-    at: step.isOnMainLine && !step.next ? undefined : steps.indexOf(step),
+    at: step === root.afterAll(game.variations[0] ?? []) ? undefined : steps(root).indexOf(step),
     you: you ?? undefined,
-    level: you ? level : undefined,
+    level: you ? game.level : undefined,
   };
   const readable = (/** @type {unknown} */ value) =>
     encodeURIComponent(typeof value === "string" ? value : JSON.stringify(value))
@@ -50,19 +53,20 @@ export function fromAddress(hash) {
   const fields = new URLSearchParams(hash.slice(1));
   const text = (/** @type {string} */ name) => fields.get(name) || undefined;
   if (Number(text("v")) > VERSION) throw new Error("this address needs a later release of inarow");
-  const steps = read(text("moves") ?? "");
+  const found = read(text("moves") ?? "");
   const you = text("you")?.toUpperCase();
   return {
     rules: Number(text("v")) === VERSION ? { game: identity(fields) } : settings(text),
     start: text("position") ?? "",
-    step: steps[Number(text("at"))] ?? steps[0].end,
+    variations: found[0].variations,
+    moves: found[Number(text("at"))]?.moves,
     you: you === "X" || you === "O" ? you : null,
-    level: text("level") ?? "strong",
+    level: LEVELS.find((level) => level === text("level")?.toLowerCase()),
   };
 }
 
 /**
- * The game of version 2. Only the server knows its fields, and it refuses those that it does not.
+ * The game of version 2. Only the library knows its fields, and it refuses those that it does not.
  * @param {URLSearchParams} fields
  * @returns {Identity}
  */

@@ -1,4 +1,4 @@
-// The server's JSON API, which docs/web-api.md describes.
+// The library's questions and answers, which docs/web-api.md describes.
 
 /**
  * @typedef {"X" | "O"} Player
@@ -14,7 +14,36 @@
  *
  * @typedef {Record<string, unknown> & {lines?: number[][]}} Identity
  *
- * @typedef {(Rules | {game: Identity}) & {position?: string, moves?: string[], seconds?: number, level?: string}} Question
+ * @typedef {object} Details
+ * @property {string} [position]
+ * @property {string} [to_move]
+ * @property {string[]} [moves]
+ * @property {string[][]} [variations]
+ * @property {boolean} [any_board]
+ * @property {string} [file]
+ * @property {string} [name]
+ * @property {number} [number]
+ * @property {number} [seconds]
+ * @property {string} [level]
+ * @property {number} [seed]
+ *
+ * @typedef {(Rules | {game: Identity}) & Details} Question
+ * @typedef {"position" | "open" | "sgf" | "move" | "analysis" | "advice" | "review"} Route
+ *
+ * @callback Ask Gives each answer as it improves. It fails with a `Refusal`, an `Outage` or another error.
+ * @param {Route} route
+ * @param {Question} question
+ * @param {AbortSignal} signal Aborting cancels the search.
+ * @returns {AsyncIterable<any>}
+ */
+
+/**
+ * @typedef {{moves: string[], text: string}} Comment
+ * @typedef {[string | null, string | null]} Names
+ * @typedef {{identity: Identity, start: string, variations: string[][], comments: Comment[], players: Names, result: string | null, warning: string | null}} Opened
+ * @typedef {{number: number, error?: string, players?: Names, result?: string | null, moves?: number}} Listed
+ * @typedef {{number: number, game: Opened, list: Listed[]}} Opening
+ *
  * @typedef {{move: string, cell: number}} Move
  * @typedef {{player: Player, cells: number[]}} Line
  *
@@ -47,6 +76,7 @@
  * @property {Line[]} wins
  * @property {(Line & {cell: number})[]} threats
  * @property {(Move & {text: string})[]} forbidden
+ * @property {string} [unplayable]
  *
  * @typedef {object} Verdict
  * @property {"win" | "draw" | "loss" | "unknown"} value
@@ -65,84 +95,15 @@
  * @typedef {Choice & {estimate: number, pv: string[], idea: {text: string} | null}} Advice
  */
 
-/** The server's answer that a game, a position or a move is not one. */
+/** The library's answer that a game, a position or a move is not one. */
 export class Refusal extends Error {}
 
-/**
- * @param {string} route
- * @param {Question} question
- * @param {AbortSignal} signal Aborting the request cancels its search.
- */
-async function post(route, question, signal) {
-  const headers = { "content-type": "application/json" };
-  const request = { method: "POST", headers, body: JSON.stringify(question), signal };
-  const response = await fetch(`api/${route}`, request).catch(() => {
-    throw new Error("the server does not answer. Is inarow serve still running?");
-  });
-  if (response.ok) return response;
-  const { error } = await response.json();
-  throw response.status === 422 ? new Refusal(error) : new Error(error);
-}
+/** No answer could be had. The same question may get one later. */
+export class Outage extends Error {}
 
-/**
- * Each line of an answer that improves as it is sent.
- * @param {Promise<Response>} response
- */
-async function* lines(response) {
-  const reader = (await response).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    const parts = (rest + chunk.value).split("\n");
-    rest = parts.pop() ?? "";
-    for (const line of parts.map((part) => JSON.parse(part))) {
-      if (line.error) throw new Error(line.error);
-      yield line;
-    }
-  }
-}
-
-/** @type {(question: Question, signal: AbortSignal) => Promise<View>} */
-export const position = async (question, signal) => (await post("position", question, signal)).json();
-
-/** @type {(question: Question, signal: AbortSignal) => Promise<Choice>} */
-export const move = async (question, signal) => (await post("move", question, signal)).json();
-
-/** @type {(question: Question, signal: AbortSignal) => AsyncGenerator<Ratings>} */
-export const analysis = (question, signal) => lines(post("analysis", question, signal));
-
-/** @type {(question: Question, signal: AbortSignal) => AsyncGenerator<Review>} */
-export const review = (question, signal) => lines(post("review", question, signal));
-
-/** @type {(question: Question, signal: AbortSignal) => AsyncGenerator<{moves: Advice[]}>} */
-export const advice = (question, signal) => lines(post("advice", question, signal));
-
-/** A place for one request at a time: starting another cancels the one before. */
-export class Slot {
-  /** @type {AbortController | null} */
-  #running = null;
-  #onEnd;
-
-  /** @param {(error: Error | null) => void} onEnd Hears of the end of work that was not cancelled. */
-  constructor(onEnd) {
-    this.#onEnd = onEnd;
-  }
-
-  get isBusy() {
-    return this.#running !== null;
-  }
-
-  cancel() {
-    this.#running?.abort();
-    this.#running = null;
-  }
-
-  /** @param {(signal: AbortSignal) => Promise<void>} work */
-  async run(work) {
-    this.cancel();
-    const controller = (this.#running = new AbortController());
-    const error = await work(controller.signal).then(() => null, (/** @type {Error} */ e) => e);
-    if (this.#running !== controller) return;
-    this.#running = null;
-    this.#onEnd(error);
-  }
+/** The last answer to a question. @type {(ask: Ask, route: Route, question: Question, signal: AbortSignal) => Promise<any>} */
+export async function answer(ask, route, question, signal) {
+  let last;
+  for await (last of ask(route, question, signal)) signal.throwIfAborted();
+  return last;
 }

@@ -1,4 +1,4 @@
-// The board: draws the cells that the server describes, and tells which one was picked.
+// The board: draws the cells that the library describes, and tells which one was picked.
 
 import { html, marker, redraw, svg } from "./dom.js";
 import { arcs, strokes } from "./overlay.js";
@@ -20,6 +20,9 @@ import { ratingLabel, spokenRating } from "./words.js";
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** A tap on a cell narrower than this, in pixels, may have missed, so it only aims. */
+const SURE_TAP = 36;
+
 export class Board {
   /** @type {HTMLElement[]} */
   #cells = [];
@@ -32,20 +35,36 @@ export class Board {
   #focus = 0;
   /** The cell under the pointer. */
   #pointed = -1;
+  /** The cell that a tap has aimed at, to be confirmed. */
+  #tapped = -1;
+  /** The position and the last move drawn. */
+  #position = "";
   #element;
+  #confirm;
 
   /**
    * @param {HTMLElement} element
+   * @param {HTMLElement} confirm The button that plays a move aimed at.
    * @param {{play: (move: string) => void, edit: (cell: number) => void}} listener
    */
-  constructor(element, { play, edit }) {
+  constructor(element, confirm, { play, edit }) {
     this.#element = element;
+    this.#confirm = confirm;
     const pick = (/** @type {number} */ cell) => {
       const move = this.#moveAt(cell);
       if (this.#scene?.isDraft && cell >= 0) edit(cell);
       else if (move) play(move.move);
     };
-    element.addEventListener("click", (event) => pick(cellOf(event)));
+    let isTouch = false;
+    element.addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
+    element.addEventListener("click", (event) => {
+      const [cell, scene] = [cellOf(event), this.#scene];
+      const isUnsure = isTouch && !scene?.isDraft && !scene?.view.game.gravity && this.#cells[0].offsetWidth < SURE_TAP;
+      const aims = isUnsure && cell !== this.#tapped;
+      this.#tap(aims ? cell : -1);
+      if (!aims) pick(cell);
+    });
+    confirm.addEventListener("click", () => pick(this.#tapped));
     // After a click the arrow keys should still go through the game, so the board takes no focus.
     element.addEventListener("mousedown", (event) => {
       event.preventDefault();
@@ -82,6 +101,7 @@ export class Board {
     const winning = new Set(view.wins.flatMap((win) => win.cells));
     const threats = scene.showsThreats ? view.threats : [];
     const last = view.played.at(-1)?.cell;
+    const numbers = new Map(game === "gomoku" ? view.played.map(({ cell }, index) => [cell, index + 1]) : []);
     this.#cells.forEach((element, cell) => {
       const [holder, rating, move] = [view.cells[cell], ratings.get(cell), this.#moveAt(cell)];
       const threatening = threats.filter((t) => t.cell === cell).map((t) => t.player);
@@ -108,7 +128,7 @@ export class Board {
       element.title = foul ? `Forbidden to X: ${foul.text}` : "";
       redraw(element, [
         ...threatening.map((player) => marker(player, "threat")),
-        ...(holder ? [marker(holder)] : []),
+        ...(holder ? [game === "gomoku" ? stone(holder, numbers.get(cell)) : marker(holder)] : []),
         ...(move?.cell === cell ? [marker(view.to_move, "marker ghost")] : []),
         ...(rating && !gravity && !(foul && view.to_move === "X") ? [this.#badge(rating)] : []),
       ]);
@@ -120,6 +140,30 @@ export class Board {
     });
     redraw(this.#overlay, grid ? strokes(view) : arcs({ ...view, threats }));
     this.#point(this.#pointed);
+    const position = `${shape} ${view.position} ${last}`;
+    this.#tap(position === this.#position ? this.#tapped : -1);
+    if (position !== this.#position) this.#scrollTo(winning.size > 0 ? [...winning] : last === undefined ? [] : [last]);
+    this.#position = position;
+  }
+
+  /** On a board wider than the page, brings these cells into view. @param {number[]} cells */
+  #scrollTo(cells) {
+    const viewport = this.#element.parentElement;
+    if (!viewport || cells.length === 0) return;
+    const [frame, boxes] = [viewport.getBoundingClientRect(), cells.map((cell) => this.#cells[cell].getBoundingClientRect())];
+    const [left, right] = [Math.min(...boxes.map((box) => box.left)), Math.max(...boxes.map((box) => box.right))];
+    if (left >= frame.left && right <= frame.right) return;
+    viewport.scrollLeft += left - frame.left - Math.max(0, frame.width - (right - left)) / 2;
+  }
+
+  /** @param {number} cell */
+  #tap(cell) {
+    const move = this.#moveAt(cell);
+    this.#element.querySelector(".tapped")?.classList.remove("tapped");
+    this.#tapped = move ? cell : -1;
+    this.#cells[this.#tapped]?.classList.add("tapped");
+    this.#confirm.hidden = !move;
+    if (move && this.#confirm.textContent !== `Play ${move.move}`) this.#confirm.textContent = `Play ${move.move}`;
   }
 
   /** @param {View} view */
@@ -214,6 +258,9 @@ export class Board {
     if (column >= 0 && column < width) this.#cells[this.#focus + right + down * width]?.focus();
   }
 }
+
+/** A stone, with the number of its move. @type {(player: string, number?: number) => HTMLElement} */
+const stone = (player, number) => html("span", { class: `marker stone ${player}`, "data-digits": String(number).length }, String(number ?? ""));
 
 /** The cell at which an event happened, or -1. @param {Event} event */
 function cellOf({ target }) {

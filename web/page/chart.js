@@ -6,7 +6,9 @@ import { FAULTS } from "./words.js";
 
 /**
  * @import { Verdict } from "./api.js"
- * @import { Step } from "./tree.js"
+ * @import { Known } from "./searches.js"
+ *
+ * @typedef {Known & {depth: number}} Step
  */
 
 const [WIDTH, HEIGHT, MARGIN] = [340, 104, 10];
@@ -17,8 +19,8 @@ const LEAST_MOVES = 8;
 /** How far from the middle a certain estimate is drawn. */
 const ESTIMATE_REACH = 0.6 * (MIDDLE - MARGIN);
 
-/** @param {Step[]} line */
-const pitchOf = (line) => (WIDTH - 2 * MARGIN) / Math.max(line.length - 1, LEAST_MOVES);
+/** @param {number} moves */
+const pitchOf = (moves) => (WIDTH - 2 * MARGIN) / Math.max(moves, LEAST_MOVES);
 
 /** @param {Verdict} verdict */
 function heightOf({ winner, plies, plies_at_most }) {
@@ -28,11 +30,12 @@ function heightOf({ winner, plies, plies_at_most }) {
 }
 
 /**
- * @param {Step[]} line
- * @param {Step} present
+ * @param {Known[]} known At the start, and after each move.
+ * @param {number} present
  */
-export function chart(line, present) {
-  const pitch = pitchOf(line);
+export function chart(known, present) {
+  const line = known.map((step, depth) => ({ ...step, depth }));
+  const pitch = pitchOf(line.length - 1);
   const x = (/** @type {Step} */ step) => MARGIN + step.depth * pitch;
   const y = (/** @type {Step} */ step) =>
     step.verdict ? heightOf(step.verdict) : MIDDLE + (1 - 2 * (step.estimate ?? 0.5)) * ESTIMATE_REACH;
@@ -40,7 +43,7 @@ export function chart(line, present) {
   /** The runs of positions whose value is proved. @type {Step[][]} */
   const runs = [];
   for (const step of line.filter(({ verdict }) => verdict)) {
-    if (step.parent?.verdict) runs.at(-1)?.push(step);
+    if (line[step.depth - 1]?.verdict) runs.at(-1)?.push(step);
     else runs.push([step]);
   }
   /** @type {(run: Step[], height: (step: Step) => number) => string} */
@@ -59,7 +62,7 @@ export function chart(line, present) {
     svg("path", { class: "gap", d: "M3 0V6" }),
   );
   const unproved = line.filter(({ verdict }) => !verdict);
-  const isKnown = (/** @type {Step} */ step) => step.verdict || step.estimate !== null;
+  const isKnown = (/** @type {Step} */ step) => step.verdict || step.estimate !== undefined;
   const estimates = line.slice(1).flatMap((step) => {
     const pair = [line[step.depth - 1], step];
     return pair.every(isKnown) && !pair.every(({ verdict }) => verdict) ? `M${through(pair, y)}` : [];
@@ -80,7 +83,7 @@ export function chart(line, present) {
     half("X", 0),
     half("O", MIDDLE),
     svg("path", { class: "axis", d: `M0 ${MIDDLE}H${WIDTH}` }),
-    svg("path", { class: "here", d: `M${x(present)} 0V${HEIGHT}` }),
+    svg("path", { class: "here", d: `M${x(line[present])} 0V${HEIGHT}` }),
     svg("text", { x: 16, y: 14 }, "X wins"),
     svg("text", { x: 16, y: HEIGHT - 7 }, "O wins"),
     svg("path", { class: "estimate", d: estimates.join("") }, svg("title", {}, "An estimate, not proved")),
@@ -90,11 +93,8 @@ export function chart(line, present) {
 }
 
 /**
- * The step drawn nearest to a place across the chart.
- * @param {Step[]} line
+ * The number of the move drawn nearest to a place across the chart.
+ * @param {number} moves
  * @param {number} across From 0 at the left edge to 1 at the right.
  */
-export function stepAt(line, across) {
-  const depth = Math.round((across * WIDTH - MARGIN) / pitchOf(line));
-  return line[Math.max(0, Math.min(line.length - 1, depth))];
-}
+export const depthAt = (moves, across) => Math.round((across * WIDTH - MARGIN) / pitchOf(moves));

@@ -1,6 +1,7 @@
 // The keys that work anywhere on the page. The board has its own.
 
 import { byId, find } from "./dom.js";
+import { nextVariation } from "./game.js";
 import { ACTIONS } from "./panels.js";
 
 /**
@@ -16,7 +17,7 @@ export function connectKeys(session, board) {
   const help = find("#keys", HTMLDialogElement);
   byId("show-keys").addEventListener("click", () => help.showModal());
 
-  /** @type {Record<string, (session: Session) => void>} */
+  /** @type {Record<string, (session: Session) => unknown>} */
   const keys = {
     arrowleft: ACTIONS.back,
     arrowright: ACTIONS.forward,
@@ -27,25 +28,24 @@ export function connectKeys(session, board) {
     p: ACTIONS.best,
     h: ACTIONS.hint,
     u: ACTIONS.undo,
-    v: ({ step }) => {
-      const siblings = step.parent?.children ?? [];
-      session.go(siblings[(siblings.indexOf(step) + 1) % siblings.length]);
-    },
+    z: ACTIONS.restore,
+    v: () => session.change(nextVariation),
     b: () => board.focus(),
     "?": () => help.showModal(),
   };
   document.addEventListener("keydown", (event) => {
     const key = event.key?.toLowerCase() ?? "";
     const target = event.target instanceof Element ? event.target : document.body;
-    const isFieldsOwn = target.matches("[type=radio], [type=checkbox]")
-      ? key.startsWith("arrow")
-      : target.matches("input, select, textarea");
-    const isModified = event.altKey || event.ctrlKey || event.metaKey;
+    // A list or a switch keeps only the keys that the page has no use for, such as up and down.
+    const isFieldsOwn = target.matches("textarea, input:not([type=radio], [type=checkbox])");
+    const isModified = event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z");
     if (event.defaultPrevented || isModified || isFieldsOwn || help.open) return;
-    if (session.draft && key !== "b") return;
+    if (session.shown?.game.draft && key !== "b") return;
     if (Object.hasOwn(keys, key)) keys[key](session);
-    else if (/^[1-9]$/.test(key) && session.view?.game.gravity) session.play(key);
+    else if (/^[1-9]$/.test(key) && session.shown?.view.game.gravity) session.play(key);
     else return;
     event.preventDefault();
+    // Firefox moves a list's choice even so, unless the list has lost the focus.
+    if (target instanceof HTMLSelectElement) target.blur();
   });
 }

@@ -1,69 +1,74 @@
 // The list of moves with its variations, and the list of mistakes.
 
 import { byId, html, redraw } from "./dom.js";
-import { Step, written } from "./tree.js";
+import * as games from "./game.js";
+import { reveal } from "./notice.js";
+import { grow, steps, written } from "./tree.js";
 import { FAULTS, moveWords } from "./words.js";
 
 /**
- * @import { View } from "./api.js"
- * @import { Session } from "./session.js"
+ * @import { Known } from "./searches.js"
+ * @import { Session, Shown } from "./session.js"
+ * @import { Step } from "./tree.js"
  */
 
-/** @param {Session} session */
-const stepsOf = ({ step }) => [...written(step.path[0])].filter((item) => item instanceof Step);
+/** The steps that the list's buttons stand for. @type {Step[]} */
+let listed = [];
 
 /** @param {Session} session */
 export function connectLists(session) {
-  const picked = (/** @type {Event} */ { target }) =>
-    Number(target instanceof Element ? target.closest("button")?.dataset.step : NaN);
-  byId("moves").addEventListener("click", (event) => session.go(stepsOf(session)[picked(event)]));
+  const picked = (/** @type {Event} */ { target }) => (target instanceof Element ? target.closest("button")?.dataset : null) ?? {};
+  byId("moves").addEventListener("click", (event) => {
+    const moves = listed[Number(picked(event).step)]?.moves;
+    if (moves) reveal(session.change((game) => games.at(game, moves)));
+  });
   // A mistake is studied in the position before it, where the better move shows.
   byId("mistakes").addEventListener("click", (event) => {
-    const step = session.step.end.path[picked(event)];
-    if (step) session.study(step.parent);
+    const { step, puzzle } = picked(event);
+    if (puzzle) reveal(session.tryAgain(Number(puzzle)));
+    if (step) reveal(session.change((game) => ({ ...games.atDepth(game, Number(step) - 1), you: null })));
   });
 }
 
 /**
  * @param {Session} session
- * @param {View} view
+ * @param {Shown} shown
  */
-export function drawMoves(session, view) {
+export function drawMoves(session, shown) {
+  const { game, view } = shown;
+  const root = grow(game.variations);
+  const present = root.afterAll(game.line.slice(0, game.depth));
+  listed = steps(root).slice(1);
   const open = [html("div")];
   let index = 0;
-  for (const item of written(session.step.path[0])) {
+  for (const item of written(root)) {
     const list = open[open.length - 1];
     if (item === "(") {
       open.push(list.appendChild(html("div", { class: "variation", role: "group", "aria-label": "Variation" })));
     } else if (item === ")") {
       open.pop();
     } else {
-      list.append(moveButton(session, view, item, index++));
+      list.append(moveButton(session, shown, item, index++, present));
     }
   }
-  const empty = html("p", {}, view.over ? "The game is over." : "Make a move on the board, or paste a game.");
+  const empty = html("p", {}, view.over ? "There are no moves." : "Make a move on the board, or paste a game.");
   const list = byId("moves");
   if (!redraw(list, index > 0 ? [...open[0].children] : [empty])) return;
-  const present = list.querySelector("[aria-current]");
-  list.scrollTop = present instanceof HTMLElement ? present.offsetTop - list.clientHeight / 2 : 0;
+  const current = list.querySelector("[aria-current]");
+  list.scrollTop = current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 2 : 0;
 }
 
-/**
- * @param {Session} session
- * @param {View} view
- * @param {Step} step
- * @param {number} index
- */
-function moveButton(session, view, step, index) {
-  const player = session.moverOf(step);
-  const fault = session.showsValues && step.mistake ? FAULTS[step.mistake.fault] : null;
-  const isPresent = step === session.step;
+/** @type {(session: Session, shown: Shown, step: Step, index: number, present: Step) => HTMLElement} */
+function moveButton({ searches }, { game, view }, step, index, present) {
+  const player = games.moverOf(game, view, step.depth);
+  const mistake = games.showsValues(game, view) && searches.after(step.moves).mistake;
+  const fault = mistake ? FAULTS[mistake.fault] : null;
   const attributes = {
     class: player,
     "data-step": index,
     // The list is one stop for the Tab key; the arrow keys go through it.
-    tabindex: isPresent || (index === 0 && !session.step.parent) ? 0 : -1,
-    "aria-current": isPresent || undefined,
+    tabindex: step === present || (index === 0 && !present.parent) ? 0 : -1,
+    "aria-current": step === present || undefined,
   };
   const unseen = (/** @type {string} */ text) => html("span", { class: "unseen" }, text);
   const number = html("small", {}, `${step.depth}.`);
@@ -72,13 +77,18 @@ function moveButton(session, view, step, index) {
   return html("button", attributes, number, unseen(`${player} ${noun}`), step.move, ...sign);
 }
 
-/** @param {Step[]} line */
+/** @param {Known[]} line */
 export function drawMistakes(line) {
-  const items = line.flatMap(({ mistake, depth }) => {
+  const items = line.flatMap(({ mistake }, number) => {
     if (!mistake) return [];
-    const sign = html("span", { class: "sign" }, `${depth}. ${FAULTS[mistake.fault].sign}`);
+    const sign = html("span", { class: "sign" }, `${number}. ${FAULTS[mistake.fault].sign}`);
     const why = mistake.why.map((words) => html("small", {}, words));
-    return html("li", {}, html("button", { "data-step": depth }, sign, html("span", {}, mistake.text, ...why)));
+    return html(
+      "li",
+      {},
+      html("button", { "data-step": number }, sign, html("span", {}, mistake.text, ...why)),
+      html("button", { "data-puzzle": number, class: "quiet", "aria-label": `Try again at move ${number}` }, "Try again"),
+    );
   });
   redraw(byId("mistakes"), items);
   return items.length;

@@ -1,147 +1,165 @@
 // Everything beside the board that follows the game: the verdict, the buttons and the lists.
 
-import { chart, stepAt } from "./chart.js";
+import { chart, depthAt } from "./chart.js";
 import { byId, find, html, marker, redraw, setText } from "./dom.js";
+import * as games from "./game.js";
 import { connectLists, drawMistakes, drawMoves } from "./movelist.js";
-import { capitalised, moveWords } from "./words.js";
+import { reveal } from "./notice.js";
+import { verdict } from "./verdict.js";
+import { moveWords } from "./words.js";
 
 /**
  * @import { Player, View } from "./api.js"
- * @import { Session } from "./session.js"
+ * @import { Game } from "./game.js"
+ * @import { Session, Shown } from "./session.js"
  */
 
 /** The most threats that are spelled out. */
 const LISTED_THREATS = 6;
 
+/** A change that waits while a board is being edited. @type {(change: (game: Game, view: View) => Game | null) => (session: Session) => Promise<boolean>} */
+const changing = (change) => (session) => session.change((game, view) => (game.draft ? null : change(game, view)));
+
+/** The number of the first mistake after this many moves, or 0. @type {(session: Session, game: Game, after: number) => number} */
+const nextMistake = ({ searches }, game, after) => Math.max(0, searches.along(game).findIndex(({ mistake }, number) => mistake && number > after));
+
 /**
  * What each button does, by its id. The keys use these too.
- * @type {Record<string, (session: Session) => void>}
+ * @type {Record<string, (session: Session) => unknown>}
  */
 export const ACTIONS = {
-  start: (session) => session.go(session.step.path[0]),
-  back: (session) => session.go(session.step.parent),
-  forward: (session) => session.go(session.step.next),
-  end: (session) => session.go(session.step.end),
-  best: (session) => session.play(session.best?.move ?? ""),
-  longer: (session) => session.analyse(),
-  hint: (session) => session.askHint(),
+  start: changing((game) => games.atDepth(game, 0)),
+  back: changing((game) => games.atDepth(game, games.movesOf(game).length - 1)),
+  forward: changing((game) => games.atDepth(game, game.depth + 1)),
+  end: changing((game) => games.atDepth(game, Infinity)),
+  best: (session) => session.play(session.searches.best?.move ?? ""),
+  longer: (session) => session.searchAgain(),
+  hint: changing((game, view) => (games.isComputersTurn(game, view) ? null : { ...game, wantsHint: true })),
+  resume: (session) => changing((game) => ({ ...game, isDue: true }))(session).then(() => session.searchAgain()),
   undo: (session) => session.takeBack(),
   remove: (session) => session.takeBack(),
-  study: (session) => session.study(session.step.path.find((s) => s.mistake)?.parent ?? session.step),
-  promote: (session) => {
-    session.step.promote();
-    session.go(session.step);
-  },
-  dismiss: (session) => session.say(""),
+  restore: changing(games.restored),
+  promote: changing(games.promoted),
+  again: (session) => reveal(session.newGame()),
+  study: (session) =>
+    reveal(session.change((game) => ({ ...games.atDepth(game, (nextMistake(session, game, 0) || game.depth + 1) - 1), you: null }))),
+  retry: changing((game) => game.puzzle && { ...game, puzzle: { ...game.puzzle, attempt: null } }),
+  solution: changing((game) => games.atDepth(game, game.depth)),
+  "next-puzzle": (session) => session.shown && reveal(session.tryAgain(nextMistake(session, session.shown.game, session.shown.game.depth + 1))),
 };
 
 /** @param {Session} session */
 export function connectPanels(session) {
   for (const [id, action] of Object.entries(ACTIONS)) {
     const button = byId(id);
-    button.addEventListener("click", () => button.ariaDisabled === "true" || action(session));
+    // While a transition waits, the button's state is about to change.
+    button.addEventListener("click", () => (button.ariaDisabled === "true" && !session.isBusy) || action(session));
   }
   connectLists(session);
   byId("advice").addEventListener("click", ({ target }) => {
-    if (target instanceof Element) session.play(target.closest("button")?.dataset.advice ?? "");
+    if (target instanceof Element) reveal(session.play(target.closest("button")?.dataset.advice ?? ""));
   });
   byId("chart").addEventListener("click", (event) => {
     const { left, width } = byId("chart").getBoundingClientRect();
-    session.study(stepAt(session.step.end.path, (event.clientX - left) / width));
+    reveal(session.change((game) => ({ ...games.atDepth(game, depthAt(game.line.length, (event.clientX - left) / width)), you: null })));
   });
+  const setSide = (/** @type {(game: Game, view: View) => Player | null} */ side) =>
+    changing((game, view) => ({ ...games.atDepth(game, game.depth), you: side(game, view), isDue: true }))(session);
   byId("mode").addEventListener("change", () => {
     const isPlay = find("#mode :checked", HTMLInputElement).value === "play";
-    session.setSide(isPlay ? (session.view?.to_move ?? null) : null);
+    setSide((game, view) => (isPlay ? (games.endingOf(game) ?? (game.puzzle?.player ?? view.to_move)) : null));
   });
   const [you, level] = [find("#you", HTMLSelectElement), find("#level", HTMLSelectElement)];
-  you.addEventListener("change", () => session.setSide(/** @type {Player} */ (you.value)));
+  you.addEventListener("change", () => {
+    const side = /** @type {Player} */ (you.value);
+    setSide(() => side);
+  });
   level.addEventListener("change", () => {
-    session.level = level.value;
-    session.go(session.step);
+    const { value } = level;
+    session.change((game) => ({ ...game, level: value }));
   });
 }
 
 /**
  * @param {Session} session
- * @param {View} view
+ * @param {Shown} shown
  */
-export function drawPanels(session, view) {
-  const { step, you, showsValues } = session;
-  const line = step.end.path;
-  const isSearching = [session.rating, session.replying, session.hinting].some((slot) => slot.isBusy);
-  const [headline, detail] = verdict(session, view);
-  const face = view.over ? view.winner : showsValues ? (step.verdict?.winner ?? null) : view.to_move;
+export function drawPanels(session, shown) {
+  const { game, view } = shown;
+  const [{ searches }, { you, puzzle, line, depth }] = [session, game];
+  const [showsValues, known, moves] = [games.showsValues(game, view), searches.along(game), games.movesOf(game)];
+  const isSearching = /** @type {const} */ (["ratings", "reply", "hint", "attempt"]).some((name) => searches.stateOf(name) === "running");
+  const hasFailed = /** @type {const} */ (["ratings", "advice", "review", "attempt"]).some((name) => searches.stateOf(name) === "failed");
+  const [headline, detail] = verdict(session, shown);
+  const face = view.over ? view.winner : showsValues ? (known[depth].verdict?.winner ?? null) : view.to_move;
   setText("headline", headline);
   setText("detail", detail);
   redraw(byId("turn"), face ? [marker(face)] : []);
-  find(`#mode [value=${you ? "play" : "analyse"}]`, HTMLInputElement).checked = true;
-  find("#you", HTMLSelectElement).value = you ?? "X";
-  find("#level", HTMLSelectElement).value = session.level;
+  if (!session.isBusy) {
+    find(`#mode [value=${you ? "play" : "analyse"}]`, HTMLInputElement).checked = true;
+    for (const [id, value] of Object.entries({ you: you ?? "X", level: game.level })) {
+      const list = find(`#${id}`, HTMLSelectElement);
+      if (list.value !== value) list.value = value;
+    }
+  }
 
-  const shown = {
+  const analyses = !you && showsValues;
+  const comment = puzzle ? "" : (game.comments.find((comment) => games.isSame(comment.moves, moves))?.text ?? "");
+  const isWaiting = !games.awaitsComputer(game, view) || searches.stateOf("reply") === "failed";
+  const visible = {
     spinner: isSearching,
     opponent: you,
-    best: !you,
-    longer: !you && !isSearching && session.ratings?.complete === false,
-    hint: you && !view.over,
+    best: analyses && !view.over,
+    longer: hasFailed || (analyses && !isSearching && searches.ratings?.complete === false),
+    hint: (you || (puzzle && !puzzle.attempt)) && !view.over && !games.isComputersTurn(game, view),
+    resume: games.isComputersTurn(game, view) && isWaiting,
     undo: you,
-    study: you && view.over,
-    remove: !you && step.parent,
-    promote: !step.isOnMainLine,
-    advice: !you && session.advice.length > 0,
+    study: you && view.over && !view.unplayable,
+    again: view.over && !puzzle && !view.unplayable,
+    retry: puzzle?.attempt,
+    solution: puzzle,
+    "next-puzzle": puzzle && nextMistake(session, game, depth + 1),
+    remove: !you && !puzzle && depth > 0,
+    restore: game.deletions.length > 0,
+    promote: !games.isOnMainLine(game),
+    advice: analyses && searches.advice.length > 0,
     chart: showsValues,
-    review: showsValues && line.length > 1,
-    legend: showsValues && !you,
-    threats: !view.game.grid && !session.draft,
+    comment,
+    names: game.players.some(Boolean),
+    review: showsValues && line.length > 0,
+    legend: analyses,
+    threats: !view.game.grid && !game.draft && !view.unplayable,
   };
-  for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
+  for (const [id, isShown] of Object.entries(visible)) byId(id).hidden = !isShown;
   // Unlike a disabled button, one marked so keeps the focus.
   const usable = {
-    start: step.parent,
-    back: step.parent,
-    forward: step.next,
-    end: step.next,
-    best: session.best,
-    hint: !isSearching,
-    undo: session.lastOwnMove,
+    start: moves.length,
+    back: moves.length,
+    forward: depth < line.length,
+    end: depth < line.length,
+    best: searches.best,
+    undo: games.lastOwnMove(game, view),
   };
   for (const [id, isUsable] of Object.entries(usable)) byId(id).ariaDisabled = String(!isUsable);
-  setText("best", session.best?.proved === false ? "Play best guess" : "Play best move");
+  const count = game.deletions.at(-1)?.count;
+  setText("restore", `Restore ${count === 1 ? "the deleted move" : `${count} deleted moves`}`);
+  setText("best", searches.best?.proved === false ? "Play best guess" : "Play best move");
+  setText("longer", hasFailed ? "Search again" : "Search longer");
+  setText("comment", comment);
+  setText("names", `${game.players[0] ?? "?"} (black, X) – ${game.players[1] ?? "?"} (white, O)${game.result ? `, ${game.result}` : ""}`);
 
   redraw(byId("advice"), adviceList(session, view));
-  redraw(byId("chart"), [chart(line, step)]);
-  drawMoves(session, view);
-  const [mistakes, unproved] = [drawMistakes(line), line.filter((s) => !s.verdict).length];
-  const summary = unproved ? `${unproved} of ${line.length} positions not proved` : mistakes ? "" : "None";
-  setText("review-note", session.reviewing.isBusy ? "Searching…" : summary);
+  redraw(byId("chart"), [chart(known, depth)]);
+  drawMoves(session, shown);
+  const [mistakes, unproved, state] = [drawMistakes(known), known.filter((k) => !k.verdict).length, searches.stateOf("review")];
+  const summary = unproved ? `${unproved} of ${known.length} positions not proved` : mistakes ? "" : "None";
+  const pending = session.outage ? "Not reviewed yet" : state === "failed" ? "The review failed" : "Searching…";
+  setText("review-note", state === "ended" ? summary : pending);
   redraw(byId("threats"), threatList(view));
 
-  if (session.loading.isBusy) return;
-  const said = step.parent ? `${session.moverOf(step)} played ${moveWords(view, step.move)}. ` : "";
+  if (session.isBusy) return;
+  const said = moves.length ? `${games.moverOf(game, view, moves.length)} played ${moveWords(view, moves[moves.length - 1])}. ` : "";
   setText("announcer", isSearching ? `${said}${view.status}` : `${said}${headline}. ${detail}`);
-}
-
-/**
- * The headline, and the line under it.
- * @param {Session} session
- * @param {View} view
- */
-function verdict(session, view) {
-  const { you, step } = session;
-  if (view.over) {
-    const result = you ? (view.winner === you ? "You win" : "The computer wins") : `${view.winner} wins`;
-    return [view.winner ? result : "Draw", view.status];
-  }
-  const { best } = session;
-  const advice = best ? `${best.proved ? "Best" : "A guess"}: ${moveWords(view, best.move)}` : "";
-  if (you) {
-    if (session.replying.isBusy) return ["Thinking…", `The computer plays ${view.to_move}.`];
-    const hint = best && `${advice} (${best.proved ? best.text : "not proved"}).`;
-    return [view.to_move === you ? "Your move" : "The computer’s turn", hint ?? view.status];
-  }
-  const open = session.rating.isBusy || session.loading.isBusy ? "Searching…" : "Not proved";
-  const known = step.verdict?.value === "draw" ? "Draw with best play" : step.verdict?.text;
-  return [capitalised(known ?? open), advice ? `${view.status} ${advice}.` : view.status];
 }
 
 /**
@@ -149,11 +167,12 @@ function verdict(session, view) {
  * @param {Session} session
  * @param {View} view
  */
-function adviceList({ advice }, view) {
-  return advice.map(({ move, proved, text, estimate, pv, idea }) => {
-    const known = proved ? text : `estimate: ${Math.round(100 * estimate)}% for ${view.to_move}`;
+function adviceList({ searches }, view) {
+  return searches.advice.map(({ move, proved, text, estimate, pv, idea }) => {
+    const known = proved ? `proved: ${text}` : `estimate: ${Math.round(100 * estimate)}% for ${view.to_move}`;
     const words = html("span", {}, idea ? `${known}, by ${idea.text}` : known, html("small", {}, pv.join(" ")));
-    return html("li", {}, html("button", { "data-advice": move, title: pv.join(" ") }, html("b", {}, move), words));
+    const attributes = { "data-advice": move, class: proved ? "proved" : "estimated", title: pv.join(" ") };
+    return html("li", {}, html("button", attributes, html("b", {}, move), words));
   });
 }
 

@@ -1,285 +1,349 @@
-// What the page shows, and the requests that keep it true. It knows no rules and no elements.
+// The page's one state. It changes only by whole transitions, one at a time: each works out the next
+// game, has the library describe it, and only then replaces the state. It knows no rules and no elements.
 
-import * as api from "./api.js";
-import { Step } from "./tree.js";
+import { fromAddress } from "./address.js";
+import { Outage, answer } from "./api.js";
+import * as games from "./game.js";
+import { Searches } from "./searches.js";
 
 /**
- * @import { Advice, Choice, Player, Ratings, Rules, View } from "./api.js"
- * @import { Saved } from "./address.js"
+ * @import { Ask, Listed, Opening, Question, Rules, View } from "./api.js"
+ * @import { Game } from "./game.js"
+ *
+ * @typedef {{game: Game, view: View}} Shown
+ * @typedef {"board" | "rules" | "paste"} Place The part of the page that a message is about.
+ * @typedef {{question: Question, list: Listed[], number: number}} OpenFile A file of several games.
+ *
+ * @typedef {object} History The browser's, or a stand-in.
+ * @property {(shown: Shown) => void} replace
+ * @property {(shown: Shown) => void} push
+ *
+ * @typedef {object} Plan
+ * @property {Game} game
+ * @property {"push" | "keep"} [entry] Adds an entry to the history, or leaves an address that needs mending.
+ * @property {Game} [left] What stays in the entry before, if that is not the game as it was.
+ * @property {(game: Game, view: View) => Game} [finish] The part of the change that needs the next view.
+ * @property {string | null} [warning]
+ * @property {OpenFile | null} [file]
+ *
+ * @typedef {(signal: AbortSignal) => Plan | null | Promise<Plan | null>} Change Null changes nothing.
  */
 
-const REVIEW_SECONDS = 15;
+const RETRY_MS = 1000;
+const USUAL_LEVEL = "strong";
 
 export class Session {
-  /** @type {Rules} */
-  rules = { game: "connect4" };
-  start = "";
-  step = new Step();
-  /** @type {Player | null} */
-  you = null;
-  level = "strong";
+  /** @type {Shown | null} */
+  shown = null;
+  /** @type {{text: string, place: Place} | null} */
+  notice = null;
+  /** Why nothing answers, for as long as that is so. */
+  outage = "";
+  /** @type {OpenFile | null} */
+  file = null;
 
-  /** The position last described by the server. @type {View | null} */
-  view = null;
-  /** @type {Ratings | null} */
-  ratings = null;
-  /** The best few moves. @type {Advice[]} */
-  advice = [];
-  /** @type {Choice | null} */
-  hint = null;
-  /** The markers on a board that is being edited. @type {(Player | null)[] | null} */
-  draft = null;
-  notice = "";
-
+  #ask;
+  #history;
   #changed;
-  /** The end of the line that is, or was last, under review. @type {Step | null} */
-  #reviewed = null;
-  /** The step that `view` shows. */
-  #shown = this.step;
-  /** Ends when the server has described the present step. */
-  #arrival = Promise.resolve();
-  #moves = Promise.resolve();
+  #retryMs;
+  /** Aborting it drops every transition that has not happened yet. */
+  #epoch = new AbortController();
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #waiting = 0;
+  /** Whether the history's present entry is that of the game shown, and so may be overwritten. */
+  #ownsEntry = false;
+  /** Opens the address again, if an outage kept it from opening. @type {(() => unknown) | null} */
+  #reopen = null;
   #isHidden = false;
 
-  /** @param {() => void} changed Hears of every change. */
-  constructor(changed) {
+  /** @param {{ask: Ask, history: History, changed: () => void, retryMs?: number}} world */
+  constructor({ ask, history, changed, retryMs = RETRY_MS }) {
+    this.#ask = ask;
+    this.#history = history;
     this.#changed = changed;
-    const ended = (/** @type {Error | null} */ error) => (error ? this.say(error.message) : changed());
-    this.loading = new api.Slot(ended);
-    this.replying = new api.Slot(ended);
-    this.hinting = new api.Slot(ended);
-    this.rating = new api.Slot(ended);
-    this.advising = new api.Slot(ended);
-    this.reviewing = new api.Slot(ended);
+    this.#retryMs = retryMs;
+    this.searches = new Searches(ask, (error) => (error ? this.#fail(error, "board") : this.#settle()));
   }
 
-  /** The move to recommend: a proved one, or else the first of the advice. */
-  get best() {
-    const [rated, guess] = [this.ratings?.best, this.advice.at(0)?.proved ? null : this.advice.at(0)];
-    return this.hint ?? (rated?.proved ? rated : (guess ?? rated)) ?? null;
+  get isBusy() {
+    return this.#waiting > 0;
   }
 
-  /** Values would spoil a game against the computer, so they wait for its end. */
-  get showsValues() {
-    return !this.draft && (this.you === null || Boolean(this.view?.over));
-  }
-
-  /** @param {string} notice */
-  say(notice) {
-    this.notice = notice;
+  /** @type {(text: string, place?: Place) => void} */
+  say(text, place = "board") {
+    this.notice = text ? { text, place } : null;
     this.#changed();
   }
 
-  /**
-   * Begins another game, if the server accepts its rules and `position`, which may be moves.
-   * @param {Saved["rules"]} rules
-   * @param {string} position
-   * @param {Partial<Saved>} saved
-   * @param {Rules[]} others Rules to try in turn, should the position not fit.
-   */
-  open(rules, position = "", saved = {}, others = []) {
-    return (this.#arrival = this.loading.run(async (signal) => {
-      const ask = (/** @type {Saved["rules"]} */ tried) => api.position({ ...tried, position }, signal);
-      const orElse = (/** @type {Promise<View>} */ asked, /** @type {Rules} */ other) =>
-        asked.catch((refusal) => ask(other).catch(() => Promise.reject(refusal)));
-      this.replying.cancel();
-      const view = await others.reduce(orElse, ask(rules)).catch(async (refusal) => {
-        // The game in hand goes on.
-        if (this.view && !this.draft && !signal.aborted) await this.#describe(signal, false);
-        throw refusal;
-      });
-      const { game, width, height, k, first, maker_breaker, rule, grid } = view.game;
-      const size = grid ? `${width}x${height}` : String(width);
-      this.#stop();
-      // Against the computer, the person goes on moving first, or second.
-      const turn = this.you === this.rules.first ? first : first === "X" ? "O" : "X";
-      this.you = saved.you === undefined ? this.you && (position ? view.to_move : turn) : saved.you;
-      const listed = view.identity.lines?.map((line) => line.join(" ")).join("\n");
-      const lines = ("lines" in rules && rules.lines) || (game === "custom" ? (listed ?? "[]") : undefined);
-      this.rules = { game, size, k: lines ? undefined : k, first, maker_breaker, lines, rule };
-      this.start = view.start_ply > 0 ? view.start : "";
-      this.level = saved.level ?? this.level;
-      const pasted = view.played.reduce((step, { move }) => step.after(move), new Step());
-      this.step = pasted.parent ? pasted : (saved.step ?? pasted);
-      this.notice = "";
-      await this.#describe(signal, false);
-    }));
-  }
-
-  /**
-   * @param {Step | null | undefined} step
-   * @param {boolean} isPlayed Whether the computer should answer even a move that it has answered.
-   */
-  go(step, isPlayed = false) {
-    if (!step || !this.view) return;
-    this.#stop(step.end === this.#reviewed);
-    this.step = step;
-    this.notice = "";
-    this.#arrival = this.loading.run((signal) => this.#describe(signal, isPlayed));
-    this.#changed();
-  }
-
-  /** Plays a move once those before it have arrived, if it is legal then. @param {string} move */
-  play(move) {
-    this.#moves = this.#moves.then(async () => {
-      await this.#arrival;
-      const isLegal = this.view?.legal.some((legal) => legal.move === move);
-      if (isLegal && this.#shown === this.step && !this.replying.isBusy && !this.draft) {
-        this.go(this.step.after(move), true);
-      }
-    });
-  }
-
-  /** Who made the move that led to `step`. @param {Step} step */
-  moverOf(step) {
-    const isSameSide = (step.depth - this.#shown.depth) % 2 !== 0;
-    return (this.view?.to_move === "X") === isSameSide ? "X" : "O";
-  }
-
-  /** The move that `takeBack` would delete: the person's last or, in analysis, the present one. */
-  get lastOwnMove() {
-    const moves = this.step.path.slice(1);
-    return moves.findLast((step) => this.you === null || this.moverOf(step) === this.you);
-  }
-
-  takeBack() {
-    const step = this.lastOwnMove;
-    step?.remove();
-    this.go(step?.parent);
-  }
-
-  /** Plays the computer as `you`, or with `null` analyses both sides. @param {Player | null} you */
-  setSide(you) {
-    this.you = you;
-    this.go(this.step, true);
-  }
-
-  /** Analyses the position at `step`. @param {Step | null | undefined} step */
-  study(step) {
-    this.you = null;
-    this.go(step);
-  }
-
-  askHint() {
-    if (!this.view || this.view.over || this.draft || this.replying.isBusy) return;
-    this.hinting.run(async (signal) => {
-      this.hint = await api.move(this.#question(this.step), signal);
-    });
-    this.#changed();
-  }
-
-  /** Begins or goes on editing the board, or with `null` gives up. @param {(Player | null)[] | null} cells */
-  edit(cells) {
-    this.#stop();
-    this.draft = cells;
-    if (cells) this.#changed();
-    else this.go(this.step);
-  }
-
-  /** A page out of sight searches nothing. @param {boolean} isHidden */
+  /** A page out of sight analyses nothing. @param {boolean} isHidden */
   setHidden(isHidden) {
     this.#isHidden = isHidden;
-    if (isHidden && this.reviewing.isBusy) this.#reviewed = null;
-    if (isHidden) [this.advising, this.rating, this.reviewing].forEach((slot) => slot.cancel());
-    else if (!this.ratings?.done || !this.#reviewed) this.analyse();
+    this.#settle();
   }
 
-  /** Rates the present position's moves, and reviews the line through it. */
-  analyse() {
-    if (!this.showsValues || this.#isHidden || this.#shown !== this.step) return;
-    const [step, end] = [this.step, this.step.end];
-    this.advising.run(async (signal) => {
-      for await (const { moves } of api.advice(this.#question(step), signal)) {
-        signal.throwIfAborted();
-        this.advice = moves;
-        this.#changed();
-      }
-    });
-    this.rating.run(async (signal) => {
-      for await (const ratings of api.analysis(this.#question(step), signal)) {
-        signal.throwIfAborted();
-        this.ratings = ratings;
-        if (ratings.value !== "unknown") step.verdict = ratings;
-        this.#changed();
-      }
-    });
-    if (end !== this.#reviewed && end.parent) this.#review(end);
-    this.#changed();
+  /**
+   * Opens the entry that the browser has come to, in place of all that is under way.
+   * @param {string} address
+   * @param {Game | null} stored The whole game, if this page wrote the entry.
+   */
+  async visit(address, stored = null) {
+    this.#dropWaiting();
+    this.#ownsEntry = false;
+    const reopen = (this.#reopen = () => this.visit(address, stored));
+    const { signal } = this.#epoch;
+    await this.#transition(async (signal) => {
+      const plan = stored ? { game: stored } : await this.#planAddress(address, signal);
+      return { ...plan, entry: "warning" in plan && plan.warning ? "keep" : undefined };
+    }, "board", true);
+    if (signal.aborted || this.#reopen !== reopen) return;
+    this.#reopen = null;
+    // Even if the address is refused, the page needs some game to show.
+    const warning = this.notice?.text;
+    if (this.shown) return;
+    this.#reopen = reopen;
+    await this.#transition(async (signal) => ({ ...(await this.#planAddress("", signal)), entry: "keep", warning }));
   }
 
-  /** @param {Step} end */
-  #review(end) {
-    this.#reviewed = end;
-    this.reviewing.run(async (signal) => {
-      const question = { ...this.#question(end), seconds: REVIEW_SECONDS };
-      for await (const { positions, mistakes, lapses, done } of api.review(question, signal)) {
-        signal.throwIfAborted();
-        const faults = [...mistakes, ...lapses.map((lapse) => ({ ...lapse, fault: /** @type {const} */ ("lapse") }))];
-        for (const step of end.path) {
-          const { value, estimate, to_move } = positions[step.depth];
-          if (value !== "unknown") step.verdict = positions[step.depth];
-          if (estimate !== undefined) step.estimate = to_move === "X" ? estimate : 1 - estimate;
-          const mistake = faults.find(({ number }) => number === step.depth);
-          if (mistake || done) step.mistake = mistake ?? null;
-        }
-        this.#changed();
-      }
+  /** Begins a game on the empty board. @param {Rules | null} rules By default, those in hand. */
+  newGame(rules = null) {
+    return this.#replace("rules", async ({ game, view }, signal) => {
+      const opened = await this.#open(rules ?? { game: game.identity }, signal);
+      // Against the computer, the person goes on moving first, or second.
+      const finish = (/** @type {Game} */ next, /** @type {View} */ { game: { first } }) => {
+        const second = first === "X" ? "O" : "X";
+        return /** @type {Game} */ ({ ...next, you: game.you && (game.you === view.game.first ? first : second) });
+      };
+      return { game: games.begin(opened.game, game.you, game.level), finish };
+    });
+  }
+
+  /** As `newGame`, unless the game in hand is of that kind. @param {Rules} rules */
+  switchTo(rules) {
+    return this.shown?.view.game.game === rules.game && !this.isBusy ? Promise.resolve(true) : this.newGame(rules);
+  }
+
+  /**
+   * Opens a paste, or the board that was edited, as whichever game it is.
+   * @param {Question} question
+   * @param {boolean} isDraft
+   */
+  load(question, isDraft = false) {
+    return this.#replace(isDraft ? "board" : "paste", async ({ game, view }, signal) => {
+      const text = question.position?.trim() ?? "";
+      if (!text) throw new Error("there is nothing to load: paste a diagram, a list of moves, a record or a link");
+      const address = text.match(/#(v|game)=\S*$/);
+      if (address) return this.#planAddress(address[0], signal);
+      const opening = await this.#open(question, signal);
+      const isShown = text === view.position && !question.to_move && games.isSame(opening.game.identity, game.identity);
+      const left = { ...game, draft: null };
+      if (isShown) return { game: left };
+      /** @type {Plan["finish"]} */
+      const finish = (next, { to_move, over }) => ({ ...next, you: game.you && !over ? to_move : null });
+      return { ...this.#planRecord(game, question, opening), finish, left: isDraft ? left : undefined };
+    });
+  }
+
+  /** Opens a file's first game, and lists any others. @param {Question} question */
+  openFile(question) {
+    return this.#replace("paste", async ({ game }, signal) => this.#planRecord(game, question, await this.#open(question, signal)));
+  }
+
+  /** Opens another game of the file. @param {number} number */
+  openListed(number) {
+    return this.#replace("paste", async ({ game }, signal) => {
+      const { file } = this;
+      if (!file) return null;
+      const opening = await this.#open({ ...file.question, number }, signal);
+      return { ...this.#planRecord(game, file.question, opening), file: { ...file, number } };
     });
   }
 
   /**
-   * Shows the present step. A move that the server refuses is dropped with what follows it, and the
-   * moves before it are kept.
-   * @param {AbortSignal} signal
-   * @param {boolean} isPlayed
+   * Changes the game in hand in a way that loses no move.
+   * @param {(game: Game, view: View) => Game | null} change It sees the game as it is when its turn comes.
    */
-  async #describe(signal, isPlayed) {
-    this.step.visit();
-    // Moves from an address have not been checked, so a new line is asked about up to its end.
-    for (let end = this.step.end; ; end = this.step.end) {
-      const asked = end.isChecked ? this.step : end;
-      try {
-        const view = await api.position(this.#question(asked), signal);
-        asked.path.forEach((step) => (step.isChecked = true));
-        if (asked !== this.step) continue;
-        this.view = view;
-        break;
-      } catch (error) {
-        if (!(error instanceof api.Refusal) || !asked.parent) {
-          // The board still shows the last position, so that is where the game goes on from.
-          if (!signal.aborted && this.#shown.path[0] === this.step.path[0]) this.step = this.#shown;
-          throw error;
-        }
-        asked.remove();
-        if (asked === this.step) this.step = asked.parent;
-        this.notice = error.message;
-      }
-    }
-    const step = (this.#shown = this.step);
-    const isComputers = this.you !== null && !this.view.over && this.view.to_move !== this.you;
-    if (isComputers && (isPlayed || !step.next)) this.#reply();
-    this.analyse();
-  }
-
-  #reply() {
-    this.replying.run(async (signal) => {
-      const { move } = await api.move({ ...this.#question(this.step), level: this.level }, signal);
-      this.go(this.step.after(move));
+  change(change) {
+    return this.#transition(() => {
+      const game = this.shown && change(this.shown.game, this.shown.view);
+      return game && { game };
     });
   }
 
-  /** Cancels every search of the position that is being left. */
-  #stop(keepsReview = false) {
-    [this.replying, this.hinting, this.advising, this.rating].forEach((slot) => slot.cancel());
-    this.ratings = this.hint = this.draft = null;
-    this.advice = [];
-    if (keepsReview && this.you === null) return;
-    this.reviewing.cancel();
-    this.#reviewed = null;
+  /** Plays the person's move, if it is legal and theirs to make when its turn comes. @param {string} move */
+  play(move) {
+    return this.#transition(() => {
+      if (!this.shown) return null;
+      const { game, view } = this.shown;
+      const isLegal = view.legal.some((legal) => legal.move === move);
+      if (!isLegal || game.draft || game.puzzle?.attempt || games.isComputersTurn(game, view)) return null;
+      if (game.puzzle) return { game: { ...game, puzzle: { ...game.puzzle, attempt: move } } };
+      return { game: { ...games.played(game, move), isDue: true }, finish: games.concluded };
+    });
   }
 
-  /** @param {Step} step */
-  #question(step) {
-    return { ...this.rules, position: this.start, moves: step.moves };
+  /** Deletes the person's last move or, in analysis, the present one. */
+  takeBack() {
+    return this.#transition(() => {
+      const number = this.shown && !this.shown.game.draft ? games.lastOwnMove(this.shown.game, this.shown.view) : 0;
+      return this.shown && number ? { game: games.deleted(this.shown.game, number), entry: "push" } : null;
+    });
+  }
+
+  /** Sets the move of this number as a puzzle. @param {number} number */
+  tryAgain(number) {
+    /** @type {Plan["finish"]} */
+    const finish = (game, { position, to_move }) => ({ ...game, puzzle: { position, player: to_move, attempt: null } });
+    return this.#transition(() => this.shown && { game: { ...games.atDepth(this.shown.game, number - 1), you: null }, finish });
+  }
+
+  /** Searches again wherever a search has ended without a full answer. */
+  searchAgain() {
+    this.searches.forgetEnded();
+    this.notice = null;
+    this.#settle();
+  }
+
+  /** The game as SGF, with the mistakes found so far as comments; null if it cannot be had. */
+  async sgf() {
+    if (!this.shown) return null;
+    const { game } = this.shown;
+    const mistakes = this.searches.along(game).flatMap(({ mistake }, depth) =>
+      mistake ? { moves: game.line.slice(0, depth), text: [mistake.text, ...mistake.why].join("\n") } : [],
+    );
+    const { variations, players, result } = game;
+    const question = { ...games.questionOf(game, []), variations, players, result, comments: [...games.commentsOf(game), ...mistakes] };
+    try {
+      return /** @type {string} */ ((await answer(this.#ask, "sgf", question, new AbortController().signal)).sgf);
+    } catch (error) {
+      this.#fail(error, "paste");
+      return null;
+    }
+  }
+
+  /** @type {(question: Question, signal: AbortSignal) => Promise<Opening>} */
+  #open(question, signal) {
+    return answer(this.#ask, "open", question, signal);
+  }
+
+  /** @type {(before: Game, question: Question, opening: Opening) => Plan} */
+  #planRecord({ level }, question, { game, list, number }) {
+    return { game: games.begin(game, null, level), warning: game.warning, file: list.length > 1 ? { question, list, number } : null };
+  }
+
+  /** @type {(address: string, signal: AbortSignal) => Promise<Plan>} */
+  async #planAddress(address, signal) {
+    const { rules, start, variations, moves, you, level } = fromAddress(address);
+    const { game } = await this.#open({ ...rules, position: start, variations }, signal);
+    const begun = games.begin(game, you, level ?? this.shown?.game.level ?? USUAL_LEVEL);
+    return { game: moves ? games.at(begun, moves) : begun, finish: games.concluded, warning: game.warning };
+  }
+
+  /**
+   * A transition to another game. The one in hand stays in the history, unless they are the same.
+   * @param {Place} place
+   * @param {(shown: Shown, signal: AbortSignal) => Promise<Plan | null>} plan
+   */
+  #replace(place, plan) {
+    return this.#transition(async (signal) => {
+      const { shown } = this;
+      const next = shown && (await plan(shown, signal));
+      if (!shown || !next) return null;
+      const losesDraft = Boolean(shown.game.draft) && !next.left && !games.isSame({ ...shown.game, draft: null }, next.game);
+      if (losesDraft || !games.isSameRecord(shown.game, next.game)) return { file: this.file && { ...this.file, number: 0 }, ...next, entry: "push" };
+      return { ...next, game: { ...next.game, endings: shown.game.endings, deletions: shown.game.deletions } };
+    }, place);
+  }
+
+  /**
+   * @param {Change} change
+   * @param {Place} place
+   * @param {boolean} isVisit Whether the change is to the game of the history's present entry.
+   * @returns {Promise<boolean>} Whether it happened.
+   */
+  #transition(change, place = "board", isVisit = false) {
+    const { signal } = this.#epoch;
+    const attempt = async () => {
+      signal.throwIfAborted();
+      const plan = await change(signal);
+      if (!plan) return false;
+      const question = games.questionOf(plan.game);
+      const isKnown = this.shown && games.isSame(question, games.questionOf(this.shown.game));
+      const view = isKnown ? this.shown?.view : await answer(this.#ask, "position", { ...question, any_board: true }, signal);
+      signal.throwIfAborted();
+      this.#commit(plan, view, place, isVisit);
+      return true;
+    };
+    this.#waiting += 1;
+    this.#changed();
+    const done = this.#queue
+      .then(attempt)
+      .catch((error) => {
+        if (!signal.aborted) this.#fail(error, place);
+        return false;
+      })
+      .finally(() => {
+        if (!signal.aborted) this.#waiting -= 1;
+        this.#settle();
+      });
+    this.#queue = done;
+    return done;
+  }
+
+  /** @type {(plan: Plan, view: View, place: Place, isVisit: boolean) => void} */
+  #commit({ game, entry, left, finish, warning, file = this.file }, view, place, isVisit) {
+    // The game that is left gets an entry of its own, should the browser have moved away from it.
+    if (entry === "push" && this.shown) this.#history[this.#ownsEntry ? "replace" : "push"]({ ...this.shown, game: left ?? this.shown.game });
+    this.shown = { game: finish?.(game, view) ?? game, view };
+    this.notice = warning ? { text: warning, place } : null;
+    this.file = isVisit && file ? { ...file, number: 0 } : file;
+    this.#reopen = null;
+    if (entry === "keep") return;
+    if (entry === "push" || !(this.#ownsEntry || isVisit)) this.#history.push(this.shown);
+    else this.#history.replace(this.shown);
+    this.#ownsEntry = true;
+  }
+
+  #dropWaiting() {
+    this.#epoch.abort();
+    this.#epoch = new AbortController();
+    this.#queue = Promise.resolve();
+    this.#waiting = 0;
+  }
+
+  /** Starts and stops searches to suit the state, and plays the computer's move once it is found. */
+  #settle() {
+    if (this.shown) {
+      this.searches.follow(this.shown, { isCutOff: Boolean(this.outage), isHidden: this.#isHidden, isBusy: this.isBusy });
+      const move = this.isBusy ? null : this.searches.takeReply();
+      const { game } = this.shown;
+      if (move) this.#transition(() => ({ game: games.played(game, move), finish: games.concluded }));
+    }
+    this.#changed();
+  }
+
+  /** @type {(error: unknown, place: Place) => void} */
+  #fail(error, place) {
+    const text = error instanceof Error ? error.message : String(error);
+    if (error instanceof Outage) {
+      if (!this.outage) this.#awaitRecovery();
+      this.outage = text;
+      // They were meant to follow what has just not happened.
+      this.#dropWaiting();
+    } else {
+      this.notice = { text, place };
+    }
+    this.#settle();
+  }
+
+  async #awaitRecovery() {
+    for (let isDown = true; isDown; ) {
+      await new Promise((resolve) => setTimeout(resolve, this.#retryMs));
+      const asked = answer(this.#ask, "position", { game: "tictactoe" }, new AbortController().signal);
+      isDown = await asked.then(() => false, (error) => error instanceof Outage);
+    }
+    this.outage = "";
+    if (this.#reopen && !this.isBusy) this.#reopen();
+    this.#settle();
   }
 }

@@ -1,6 +1,4 @@
-// The moves of a game, with their variations.
-
-/** @import { Mistake, Verdict } from "./api.js" */
+// The moves of a game as a tree, made from its variations whenever it is drawn or written.
 
 /** No game has more moves than this. */
 const MAX_MOVES = 1024;
@@ -8,18 +6,8 @@ const MAX_MOVES = 1024;
 /** A position, known by the move that led to it. */
 export class Step {
   depth = 0;
-  /** Whether the server has accepted the moves up to here. */
-  isChecked = false;
   /** The moves tried from here. The first is the main line. @type {Step[]} */
   children = [];
-  /** The child last visited. @type {Step | null} */
-  favourite = null;
-  /** @type {Verdict | null} */
-  verdict = null;
-  /** X's expected result from 0 to 1, where nothing is proved. @type {number | null} */
-  estimate = null;
-  /** @type {Mistake | null} */
-  mistake = null;
 
   /**
    * @param {Step | null} parent
@@ -40,47 +28,30 @@ export class Step {
     return child;
   }
 
-  /** The steps from the start to this one, both included. */
-  get path() {
-    const steps = [];
-    for (let /** @type {Step | null} */ step = this; step; step = step.parent) steps.push(step);
-    return steps.reverse();
+  /** @param {readonly string[]} moves */
+  afterAll(moves) {
+    return moves.reduce((/** @type {Step} */ step, move) => step.after(move), this);
   }
 
+  /** The moves from the start to here. */
   get moves() {
-    return this.path.slice(1).map((step) => step.move);
+    const moves = [];
+    for (let /** @type {Step} */ step = this; step.parent; step = step.parent) moves.push(step.move);
+    return moves.reverse();
   }
 
-  /** Where going forward leads. @returns {Step | null} */
-  get next() {
-    return this.favourite ?? this.children[0] ?? null;
+  /** Each whole line through this step, the main one first. @returns {string[][]} */
+  get variations() {
+    if (this.children.length > 0) return this.children.flatMap((child) => child.variations);
+    return this.parent ? [this.moves] : [];
   }
+}
 
-  /** The end of the line through this step. @returns {Step} */
-  get end() {
-    return this.next?.end ?? this;
-  }
-
-  get isOnMainLine() {
-    return this.path.every((step) => !step.parent || step.parent.children[0] === step);
-  }
-
-  /** Makes going forward from the start lead here. */
-  visit() {
-    for (const step of this.path) if (step.parent) step.parent.favourite = step;
-  }
-
-  promote() {
-    for (const step of this.path) {
-      step.parent?.children.sort((a, b) => Number(b === step) - Number(a === step));
-    }
-  }
-
-  remove() {
-    if (!this.parent) return;
-    this.parent.children = this.parent.children.filter((child) => child !== this);
-    this.parent.favourite = null;
-  }
+/** The start of the tree in which earlier lines are nearer the main one. @param {readonly string[][]} variations */
+export function grow(variations) {
+  const root = new Step();
+  for (const moves of variations) root.afterAll(moves);
+  return root;
 }
 
 /**
@@ -100,6 +71,9 @@ export function* written(root) {
   }
 }
 
+/** The start, then each move in the order written. @param {Step} root */
+export const steps = (root) => [root, ...[...written(root)].filter((item) => item instanceof Step)];
+
 /** The moves as text, such as `4,4(3,5),5`. @param {Step} root */
 export function write(root) {
   const words = [...written(root)].map((item) => (item instanceof Step ? item.move : item));
@@ -107,14 +81,14 @@ export function write(root) {
 }
 
 /**
- * Reads what `write` wrote. Whether the moves are legal is for the server to say.
+ * Reads what `write` wrote. Whether the moves are legal is for the library to say.
  * @param {string} text
  * @returns {Step[]} The start, then each move in the order written.
  */
 export function read(text) {
-  const steps = [new Step()];
+  const found = [new Step()];
   const open = [];
-  let step = steps[0];
+  let step = found[0];
   for (const word of text.match(/[()]|[^(),\s]+/g) ?? []) {
     if (word === "(") {
       open.push(step);
@@ -123,8 +97,8 @@ export function read(text) {
       step = open.pop() ?? step;
     } else if (step.depth < MAX_MOVES) {
       step = step.after(word.toLowerCase());
-      steps.push(step);
+      found.push(step);
     }
   }
-  return steps;
+  return found;
 }

@@ -1,4 +1,4 @@
-// The server's answers as short labels.
+// The library's answers as short labels.
 
 /** @import { Verdict, View } from "./api.js" */
 

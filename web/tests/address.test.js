@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { fromAddress, toAddress } from "../page/address.js";
+import { at, begin } from "../page/game.js";
 import { Step, read, write } from "../page/tree.js";
 
 const VERSION_1 =
@@ -19,14 +20,15 @@ test("an address of version 1 is read", () => {
   const rules = { game: "tictactoe", size: "4x3", k: 3, first: "X", maker_breaker: true };
   assert.deepEqual(saved.rules, { ...rules, lines: undefined, rule: undefined });
   assert.deepEqual([saved.start, saved.you, saved.level], ["X.../..../...O", "O", "casual"]);
-  assert.deepEqual(saved.step.moves, ["b2", "a1", "c2"]);
+  assert.deepEqual(saved.moves, ["b2", "a1", "c2"]);
 });
 
 test("an address of version 2 holds the game's identity, and is written back the same", () => {
   const saved = fromAddress(VERSION_2);
   const identity = { kind: "gomoku", width: 6, height: 2, k: 5, first: "X", maker_breaker: false, rule: "renju" };
-  assert.deepEqual([saved.rules, saved.step.moves], [{ game: identity }, ["b2", "a1"]]);
-  assert.equal(toAddress(identity, saved), VERSION_2);
+  assert.deepEqual([saved.rules, saved.moves], [{ game: identity }, ["b2", "a1"]]);
+  const game = at(begin({ ...saved, identity }, saved.you, saved.level), saved.moves);
+  assert.equal(toAddress({ game, view: { over: false } }), VERSION_2);
 });
 
 test("an address of a later version, or with a bad k, is refused", () => {

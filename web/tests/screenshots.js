@@ -3,7 +3,7 @@
 
 import { fileURLToPath } from "node:url";
 
-import { start } from "./harness.js";
+import { BROWSERS, FORMS, open } from "./harness.js";
 
 const SCENES = {
   connect4: "#game=connect4&size=7x5&moves=4,4,4,4,5,6,2,3,3,3,2,3,5,4(6,5),6,2,2,6,6,6,3,2&at=13",
@@ -17,16 +17,17 @@ const SCENES = {
 const SCREENS = {
   wide: { viewport: { width: 1280, height: 910 }, colorScheme: "light" },
   dark: { viewport: { width: 1280, height: 800 }, colorScheme: "dark" },
-  narrow: { viewport: { width: 375, height: 740 }, colorScheme: "light" },
+  narrow: { viewport: { width: 320, height: 568 }, colorScheme: "light" },
+  landscape: { viewport: { width: 667, height: 320 }, colorScheme: "light" },
 };
 
 const wanted = process.argv.slice(2);
-const site = await start();
+const [browser, host] = [await BROWSERS.chromium(), await FORMS.server()];
 for (const [scene, hash] of Object.entries(SCENES)) {
   for (const [screen, options] of Object.entries(SCREENS)) {
     const name = `${scene}-${screen}`;
     if (wanted.length > 0 && !wanted.some((part) => name.includes(part))) continue;
-    const page = await site.open(hash, options);
+    const page = await open(await browser.newContext({ ...options, reducedMotion: "reduce" }), host, hash);
     const isIdle = () => document.querySelector("#spinner").hidden && !document.body.innerText.includes("Searching");
     await page.waitForFunction(isIdle, null, { timeout: 20_000 }).catch(() => {});
     const path = fileURLToPath(new URL(`screenshots/${name}.png`, import.meta.url));
@@ -35,4 +36,4 @@ for (const [scene, hash] of Object.entries(SCENES)) {
     await page.close();
   }
 }
-await site.stop();
+await Promise.all([browser.close(), host.stop()]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     Json, Router,
-    extract::State,
+    extract::{DefaultBodyLimit, State},
     http::header,
     response::{IntoResponse, Response},
     routing::{get, post},
@@ -16,14 +16,22 @@ use inarow::{
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::{pool::Pool, refusal::Refusal, request::JsonText, stream};
+use super::{
+    pool::Pool,
+    refusal::Refusal,
+    request::{self, JsonText},
+    stream,
+};
 
 type Shared = State<Arc<Pool>>;
 
 pub fn routes() -> Router<Arc<Pool>> {
+    let room_for_a_file = DefaultBodyLimit::max(request::MAX_BYTES_WITH_FILE);
     Router::new()
         .route("/status", get(status))
-        .route("/position", post(position))
+        .route("/position", post(|pool, body| read(api::position, pool, body)))
+        .route("/open", post(|pool, body| read(api::open, pool, body)).layer(room_for_a_file))
+        .route("/sgf", post(|pool, body| read(api::sgf, pool, body)).layer(room_for_a_file))
         .route("/move", post(choose))
         .route("/analysis", post(|pool, body| analyse(Topic::Analysis, pool, body)))
         .route("/advice", post(|pool, body| analyse(Topic::Advice, pool, body)))
@@ -39,8 +47,13 @@ async fn status(State(pool): Shared) -> Json<Value> {
     }))
 }
 
-async fn position(State(pool): Shared, JsonText(body): JsonText) -> Result<Response, Refusal> {
-    pool.read(move || api::position(body.get())).await.map(json_response)
+/// Answers a question that takes no search.
+async fn read(
+    answer: fn(&str) -> Result<String, api::Refusal>,
+    State(pool): Shared,
+    JsonText(body): JsonText,
+) -> Result<Response, Refusal> {
+    pool.read(move || answer(body.get())).await.map(json_response)
 }
 
 async fn choose(State(pool): Shared, JsonText(body): JsonText) -> Result<Response, Refusal> {

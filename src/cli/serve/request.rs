@@ -13,6 +13,8 @@ use super::refusal::Refusal;
 
 /// The most bytes of a request's body.
 pub const MAX_BYTES: usize = 64 << 10;
+/// The same where it may hold a file, in Base64.
+pub const MAX_BYTES_WITH_FILE: usize = inarow::api::MAX_FILE_BYTES / 2 * 3;
 /// How long a body may take to arrive.
 const UPLOAD_TIME: Duration = Duration::from_secs(10);
 
@@ -27,7 +29,9 @@ impl<S: Sync + Send> FromRequest<S> for JsonText {
             Ok(Ok(Json(text))) => Ok(JsonText(text)),
             Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(Refusal::new(
                 error.status(),
-                format!("the request is past the limit of {MAX_BYTES} bytes"),
+                format!(
+                    "the request is past the limit of {MAX_BYTES} bytes, or {MAX_BYTES_WITH_FILE} with a file"
+                ),
             )),
             Ok(Err(error)) => Err(Refusal::new(error.status(), error.body_text())),
             Err(_) => Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive")),

@@ -72,6 +72,11 @@ impl GameRecord {
         }
     }
 
+    /// That result as SGF writes it, such as `B+R`.
+    pub(crate) fn result_text(&self) -> Option<&str> {
+        self.result.as_deref()
+    }
+
     /// The main line. No rule here has a pass, so after a pass or stones added in the middle of a
     /// game it begins again, from a set-up.
     pub fn main_line(&self) -> &Record {
@@ -106,7 +111,7 @@ impl GameRecord {
         }
     }
 
-    fn add_comment_at(&mut self, node: usize, text: &str) {
+    pub(super) fn add_comment_at(&mut self, node: usize, text: &str) {
         let comment = &mut self.nodes[node].comment;
         // A review of a reviewed game does not repeat itself.
         if !comment.contains(text) {

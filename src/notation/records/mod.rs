@@ -11,18 +11,20 @@ mod psq;
 mod replay;
 mod sgf;
 mod source;
+mod tree;
 
 use std::io::Read;
 
 use thiserror::Error;
 
+pub(crate) use self::tree::Tree;
 use self::{draft::Draft, source::Source};
 pub use self::{
     format::RecordFormat,
     game::{GameRecord, GameResult, Node},
 };
 use super::{NotationError, Setup};
-use crate::rules::Player;
+use crate::rules::{Player, Rule};
 
 /// Why one game of a file is refused. Games and lines count from 1.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -56,6 +58,7 @@ pub struct Records<R> {
     size: (usize, usize),
     format: RecordFormat,
     keeps_trees: bool,
+    usual_rule: Option<Rule>,
     sgf: sgf::Parser,
     count: u64,
 }
@@ -82,7 +85,16 @@ impl<R: Read> Records<R> {
         // X is Black.
         let setup = setup.clone().with_first(setup.first().unwrap_or(Player::X));
         let (size, sgf) = ((game.width(), game.height()), sgf::Parser::default());
-        Ok(Records { source, setup, size, format, keeps_trees: true, sgf, count: 0 })
+        Ok(Records {
+            source,
+            setup,
+            size,
+            format,
+            keeps_trees: true,
+            usual_rule: None,
+            sgf,
+            count: 0,
+        })
     }
 
     /// Keeps no variations or comments, which can take far more memory than the main line.
@@ -92,9 +104,14 @@ impl<R: Read> Records<R> {
     }
 
     /// Takes the text to be UTF-8, whatever character set it declares.
-    pub(super) fn of_decoded_text(mut self) -> Records<R> {
+    pub(crate) fn of_decoded_text(mut self) -> Records<R> {
         self.sgf.ignores_charset = true;
-        self.main_lines_only()
+        self
+    }
+
+    /// Plays under this rule the games that name none of ours.
+    pub(crate) fn with_usual_rule(self, usual_rule: Option<Rule>) -> Records<R> {
+        Records { usual_rule, ..self }
     }
 
     /// How many bytes of text have been read.
@@ -119,6 +136,8 @@ impl<R: Read> Iterator for Records<R> {
             None if self.count > 0 => return None,
             None => draft.fail(1, format!("there is no game in the format {}", self.format.name())),
         }
+        draft.rule =
+            draft.rule.take_if(|rule| rule.is_ok()).or(self.usual_rule.map(Ok)).or(draft.rule);
         self.count += 1;
         let game = self.count;
         Some(draft.finish(&self.setup, game).map_err(|(line, cause)| RecordError {

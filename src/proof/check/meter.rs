@@ -1,8 +1,9 @@
 //! Bounds the work of a step, and the time of a whole check.
 
-use std::{cell::Cell, time::Instant};
+use std::cell::Cell;
 
 use super::{Checked, require};
+use crate::host::Instant;
 
 /// The most operations on sets that one step may take.
 const MOST_WORK: usize = 1 << 30;

@@ -8,7 +8,7 @@ mod view;
 
 use std::{
     io::{self, BufRead, BufReader, Read},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use flate2::read::MultiGzDecoder;
@@ -21,6 +21,7 @@ use super::{
     format::{self, FORMAT, Goal, Header, MOST_STEPS, Record, VERSION},
 };
 use crate::{
+    host::Instant,
     rules::{Board, Cell, Game, Player, Position, Status},
     search::Value,
 };

@@ -50,6 +50,9 @@ pub(super) fn scan(
 ) {
     match isa {
         Isa::Portable => scan_with(Portable, bits, k, steps, collector),
+        // No board of the page is large enough to gain from vectors here.
+        #[cfg(site)]
+        Isa::Simd128(_) => scan_with(Portable, bits, k, steps, collector),
         #[cfg(target_arch = "x86_64")]
         Isa::Avx2(avx2) => avx2.run(
             #[inline(always)]

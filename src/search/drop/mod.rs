@@ -19,7 +19,7 @@ mod table;
 mod team;
 #[cfg(test)]
 mod tests;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", site))]
 pub(crate) mod vector;
 
 use ethnum::U256;
@@ -60,7 +60,7 @@ fn supports(game: &Game) -> Result<(), SolveError> {
 fn engine(game: &Game, resources: Resources) -> Made {
     match (game.width() * (game.height() + 1), is_ordinary_four(game)) {
         _ if Standard::is(game) && cfg!(target_endian = "little") => {
-            one_word(Isa::fastest(), Standard, Learned, resources)
+            one_word(Isa::fastest(), Standard, Learned::trained(), resources)
         }
         (..=64, true) => {
             one_word(Isa::fastest(), AnySize::<u64, true>::of(game), ByThreats, resources)
@@ -86,6 +86,8 @@ fn one_word<S: Shape<Bits = u64>>(
         Isa::Avx2(avx2) => boxed(shape, vector::Four::new(avx2), order, resources),
         #[cfg(target_arch = "aarch64")]
         Isa::Neon(neon) => boxed(shape, vector::Four::new(neon), order, resources),
+        #[cfg(site)]
+        Isa::Simd128(simd) => boxed(shape, vector::Four::new(simd), order, resources),
     }
 }
 

@@ -121,11 +121,6 @@ impl<W: Weight> Side<W> {
     }
 }
 
-/// The weights for the first player and for the second, in little-endian order.
-static WEIGHTS: [Side<i16>; 2] =
-    // SAFETY: any bytes are valid integers, and `transmute` checks the size.
-    unsafe { std::mem::transmute(*include_bytes!("../../../assets/connect4-7x6.weights")) };
-
 /// The network's output for odds of e to 1.
 pub const LOGIT: i32 = 1 << 18;
 /// What a point of the plain order adds. The network alone chooses better moves, but less alike in
@@ -135,7 +130,17 @@ const PLAIN_POINT: i32 = LOGIT / 25;
 const DOUBT_A_CELL: i32 = -LOGIT / 20;
 
 /// The network for careful rankings, and [`ByThreats`] for the rest.
-pub struct Learned;
+pub struct Learned(&'static [Side<i16>]);
+
+impl Learned {
+    /// The file has the weights for the first player and for the second, in little-endian order.
+    pub fn trained() -> Learned {
+        // SAFETY: any bytes are valid integers.
+        let (_, sides, _) = unsafe { crate::host::asset!("connect4-7x6.weights").align_to() };
+        assert_eq!(sides.len(), 2);
+        Learned(sides)
+    }
+}
 
 impl Order<Standard> for Learned {
     #[inline(always)]
@@ -150,7 +155,7 @@ impl Order<Standard> for Learned {
         if !careful {
             return ByThreats.rank(shape, node, target, false, children);
         }
-        WEIGHTS[node.ply as usize % 2].rank(node, target, children);
+        self.0[node.ply as usize % 2].rank(node, target, children);
         for i in 0..children.candidates.len() {
             let plain = ByThreats::priority(shape, node, &children.get(children.candidates[i]));
             let candidate = &mut children.candidates[i];

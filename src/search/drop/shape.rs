@@ -89,7 +89,7 @@ pub struct Standard;
 
 impl Standard {
     pub fn is(game: &Game) -> bool {
-        (game.width(), game.height()) == (7, 6) && is_ordinary_four(game)
+        game.has_gravity() && (game.width(), game.height()) == (7, 6) && is_ordinary_four(game)
     }
 }
 

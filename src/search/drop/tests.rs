@@ -111,7 +111,7 @@ fn every_bitboard_width_is_exact() {
 #[test]
 fn quiet_positions_are_exact_with_and_without_vectors() {
     let (mut rng, game) = (Rng::with_seed(2), game(7, 6, 4));
-    let engine = |isa| one_word(isa, Standard, Learned, SMALL).unwrap();
+    let engine = |isa| one_word(isa, Standard, Learned::trained(), SMALL).unwrap();
     let mut engines: Vec<_> = Isa::available().map(engine).collect();
     for round in 0..100 {
         let position = quiet_position(&mut rng, &game, 9 + round % 5);

@@ -186,3 +186,35 @@ mod neon {
         }
     }
 }
+
+#[cfg(site)]
+mod simd128 {
+    use std::arch::wasm32::*;
+
+    use crate::cpu::Simd128;
+
+    type R = [v128; 2];
+
+    #[allow(unused_unsafe, reason = "these intrinsics alone are safe")]
+    impl super::Instructions for Simd128 {
+        type Register = R;
+
+        methods! {
+            splat(bits: u64) -> R = [u64x2_splat(bits); 2];
+            and(a: R, b: R) -> R = [v128_and(a[0], b[0]), v128_and(a[1], b[1])];
+            or(a: R, b: R) -> R = [v128_or(a[0], b[0]), v128_or(a[1], b[1])];
+            xor(a: R, b: R) -> R = [v128_xor(a[0], b[0]), v128_xor(a[1], b[1])];
+            plus(a: R, b: R) -> R = [u64x2_add(a[0], b[0]), u64x2_add(a[1], b[1])];
+            minus(a: R, b: R) -> R = [u64x2_sub(a[0], b[0]), u64x2_sub(a[1], b[1])];
+            equal(a: R, b: R) -> R = [u64x2_eq(a[0], b[0]), u64x2_eq(a[1], b[1])];
+            up(a: R, by: u32) -> R = [u64x2_shl(a[0], by), u64x2_shl(a[1], by)];
+            down(a: R, by: u32) -> R = [u64x2_shr(a[0], by), u64x2_shr(a[1], by)];
+            mask(a: R) -> u32 = u32::from(u64x2_bitmask(a[0]) | u64x2_bitmask(a[1]) << 2);
+        }
+
+        #[inline(never)]
+        fn run<T>(self, code: impl FnOnce() -> T) -> T {
+            code()
+        }
+    }
+}

@@ -205,9 +205,9 @@ pub(crate) const FILE_UNIT: f32 = 4096.0;
 impl Network {
     /// The network that ships in the library.
     pub fn trained(rule: Rule) -> &'static Network {
-        static FILE: &[u8] = include_bytes!("../../../assets/gomoku.weights");
         static ALL: [OnceLock<Network>; Rule::ALL.len()] = [const { OnceLock::new() }; _];
-        ALL[rule as usize].get_or_init(|| Network::read(FILE, rule))
+        ALL[rule as usize]
+            .get_or_init(|| Network::read(crate::host::asset!("gomoku.weights"), rule))
     }
 
     /// Takes a rule's weights from a whole file of them.

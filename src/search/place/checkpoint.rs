@@ -19,7 +19,7 @@ use std::{
     fs::File,
     io::{self, BufReader, BufWriter, ErrorKind, Read, Write},
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use flate2::{CrcReader, CrcWriter};
@@ -29,7 +29,7 @@ use super::{
     lines::Lines,
     table::Table,
 };
-use crate::{draft, rules::Game, search::SolveError};
+use crate::{draft, host::Instant, rules::Game, search::SolveError};
 
 const MAGIC: &[u8; 16] = b"inarow-placement";
 const VERSION: u64 = 2;

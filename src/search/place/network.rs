@@ -33,7 +33,8 @@ pub(crate) type Networks = [Network; 4];
 
 /// The file is the weights in the order of their fields, each a little-endian `f32`.
 pub(crate) static TRAINED: LazyLock<Box<Networks>> = LazyLock::new(|| {
-    let bytes: &[u8; size_of::<Networks>()] = include_bytes!("../../../assets/placement.weights");
+    let bytes = crate::host::asset!("placement.weights");
+    assert_eq!(bytes.len(), size_of::<Networks>());
     let mut networks = bytemuck::zeroed_box::<Networks>();
     let weights = bytemuck::cast_slice_mut::<_, f32>(&mut networks[..]);
     for (weight, &bytes) in weights.iter_mut().zip(bytes.as_chunks().0) {

@@ -4,10 +4,9 @@ use std::{
     collections::HashMap,
     hash::{BuildHasherDefault, Hash, Hasher},
     ops::Range,
+    slice::ChunksExact,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
-
-use memmap2::MmapMut;
 
 use super::{
     entry::{Entry, LEAST_COST},
@@ -28,6 +27,7 @@ pub(crate) enum Found<const W: usize> {
     Node(Shared<W>),
     Nothing,
 }
+use crate::search::memory::Words;
 
 const SHARDS: usize = 64;
 /// The entries in a bucket.
@@ -46,7 +46,7 @@ pub(crate) struct Table<const W: usize> {
 #[derive(Default)]
 struct Shard<const W: usize> {
     /// Buckets of entries, mapped so that an outgrown shard goes back to the system.
-    memory: Option<MmapMut>,
+    memory: Option<Words>,
     buckets: usize,
     filled: usize,
     nodes: HashMap<Key<W>, Shared<W>, BuildHasherDefault<Prehashed>>,
@@ -68,11 +68,10 @@ impl<const W: usize> Table<W> {
     }
 
     pub fn find(&self, key: &Key<W>) -> Found<W> {
-        let shard = self.shard(key);
-        let bucket = shard.words().get(shard.bucket(key)).unwrap_or_default();
-        let mut entries = bucket.chunks_exact(Entry::<W>::WORDS).take_while(|words| words[0] != 0);
-        match entries.find(|words| Entry::has_key(words, key)) {
-            Some(words) => Found::Answer(Entry::read(words).answer),
+        let mut shard = self.shard(key);
+        let mut entries = shard.entries_for(key).take_while(|words| words[0] != 0);
+        match entries.find(|words| Entry::has_key(words, key)).map(Entry::read) {
+            Some(entry) => Found::Answer(entry.answer),
             None => shard.nodes.get(key).cloned().map_or(Found::Nothing, Found::Node),
         }
     }
@@ -114,7 +113,7 @@ impl<const W: usize> Table<W> {
         mut visit: impl FnMut(&[u64]) -> Result<(), E>,
     ) -> Result<(), E> {
         self.shards.iter().try_for_each(|shard| {
-            let shard = lock(shard);
+            let mut shard = lock(shard);
             let entries = shard.words().chunks_exact(Entry::<W>::WORDS);
             entries.filter(|words| Entry::<W>::cost(words) >= cost).try_for_each(&mut visit)
         })
@@ -124,8 +123,8 @@ impl<const W: usize> Table<W> {
 impl<const W: usize> Shard<W> {
     const BUCKET_WORDS: usize = BUCKET * Entry::<W>::WORDS;
 
-    fn words(&self) -> &[u64] {
-        self.memory.as_deref().map_or(&[], bytemuck::cast_slice)
+    fn words(&mut self) -> &[u64] {
+        self.memory.as_mut().map_or(&[], |memory| memory.owned())
     }
 
     fn bucket(&self, key: &Key<W>) -> Range<usize> {
@@ -133,18 +132,22 @@ impl<const W: usize> Shard<W> {
         index * Self::BUCKET_WORDS..(index + 1) * Self::BUCKET_WORDS
     }
 
+    fn entries_for(&mut self, key: &Key<W>) -> ChunksExact<'_, u64> {
+        let bucket = self.bucket(key);
+        self.words().get(bucket).unwrap_or_default().chunks_exact(Entry::<W>::WORDS)
+    }
+
     /// Whether an entry for `key` would displace one that a checkpoint keeps. After a resume the
     /// table holds only those, so growing by the count alone would lose some.
-    fn would_lose_work(&self, key: &Key<W>) -> bool {
-        let bucket = self.words().get(self.bucket(key)).unwrap_or_default();
-        let mut entries = bucket.chunks_exact(Entry::<W>::WORDS);
+    fn would_lose_work(&mut self, key: &Key<W>) -> bool {
+        let mut entries = self.entries_for(key);
         entries.all(|words| Entry::<W>::cost(words) >= LEAST_COST && !Entry::has_key(words, key))
     }
 
     fn insert(&mut self, entry: Entry<W>) {
         let bucket = self.bucket(&entry.key);
         let Some(memory) = &mut self.memory else { return };
-        let slots = bytemuck::cast_slice_mut(memory)[bucket].chunks_exact_mut(Entry::<W>::WORDS);
+        let slots = memory.owned()[bucket].chunks_exact_mut(Entry::<W>::WORDS);
         let worth =
             |words: &&mut [u64]| (!Entry::has_key(words, &entry.key), Entry::<W>::cost(words));
         if let Some(slot) = slots.min_by_key(worth) {
@@ -155,13 +158,10 @@ impl<const W: usize> Shard<W> {
 
     /// Stays as it is if the system has no more memory to give.
     fn grow(&mut self, buckets: usize) {
-        let Ok(larger) = MmapMut::map_anon(buckets * Self::BUCKET_WORDS * 8) else { return };
-        // Huge pages only make it quicker.
-        #[cfg(target_os = "linux")]
-        let _ = larger.advise(memmap2::Advice::HugePage);
+        let Ok(larger) = Words::zeroed(buckets * Self::BUCKET_WORDS) else { return };
         (self.buckets, self.filled) = (buckets, 0);
-        if let Some(old) = self.memory.replace(larger) {
-            let entries = bytemuck::cast_slice::<_, u64>(&old).chunks_exact(Entry::<W>::WORDS);
+        if let Some(mut old) = self.memory.replace(larger) {
+            let entries = old.owned().chunks_exact(Entry::<W>::WORDS);
             entries.filter(|words| words[0] != 0).for_each(|words| self.insert(Entry::read(words)));
         }
     }

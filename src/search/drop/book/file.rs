@@ -19,7 +19,9 @@ pub const VERSION: u8 = 2;
 const LONGEST_HEADER: u64 = 512;
 const CHECKSUM: usize = 4;
 
-static BUILT_IN: &[u8] = include_bytes!("../../../../assets/connect4-7x6.book");
+fn built_in_file() -> &'static [u8] {
+    crate::host::asset!("connect4-7x6.book")
+}
 
 pub fn read_record(record: &[u8]) -> (U256, Entry) {
     let (key, &[score, column, cost]) = record.split_last_chunk().expect("a whole record");
@@ -60,8 +62,9 @@ impl Book {
     /// The book for the ordinary 7x6 game that ships in the library. A test checks its checksum,
     /// so that starting up reads none of its records.
     pub(crate) fn built_in() -> Book {
-        let (book, records) = Book::from_header(BUILT_IN).expect("the built-in book is whole");
-        Book { records: Cow::Borrowed(&BUILT_IN[records]), ..book }
+        let (book, records) =
+            Book::from_header(built_in_file()).expect("the built-in book is whole");
+        Book { records: Cow::Borrowed(&built_in_file()[records]), ..book }
     }
 
     /// Reads a book's file, and refuses it if it is damaged.

@@ -1,0 +1,54 @@
+// Setting up a board by hand.
+
+import { byId, find } from "./dom.js";
+import { reveal } from "./notice.js";
+import { takeRules } from "./rules.js";
+
+/**
+ * @import { Player } from "./api.js"
+ * @import { Session, Shown } from "./session.js"
+ */
+
+let isEditing = false;
+
+/** @param {Session} session */
+export function connectEditor(session) {
+  const click = (/** @type {string} */ id, /** @type {() => unknown} */ action) => byId(id).addEventListener("click", action);
+  click("edit", () => reveal(session.change((game, view) => (game.draft ? game : { ...game, puzzle: null, wantsHint: false, draft: view.cells }))));
+  click("edit-clear", () => session.change((game) => game.draft && { ...game, draft: game.draft.map(() => null) }));
+  click("edit-cancel", () => session.change((game) => ({ ...game, draft: null })));
+  click("edit-done", () => {
+    const [rules, { shown }] = [takeRules(session), session];
+    if (!rules || !shown?.game.draft) return;
+    const { width, height, grid } = shown.view.game;
+    const marks = shown.game.draft.map((cell, index) => (index && index % width === 0 ? "/" : "") + (cell ?? "."));
+    session.load({ ...rules, size: grid ? `${width}x${height}` : String(width), position: marks.join("") }, true);
+  });
+  for (const button of byId("set-up").querySelectorAll("button")) {
+    button.addEventListener("click", () => {
+      const view = session.shown?.view;
+      if (view) session.load({ game: view.identity, position: view.position, to_move: button.value }, true);
+    });
+  }
+}
+
+/**
+ * Puts the chosen marker on a cell of the board being edited, or lifts one that is there.
+ * @param {Session} session
+ * @param {number} cell
+ */
+export function paint(session, cell) {
+  const brush = /** @type {Player | ""} */ (find("#brush :checked", HTMLInputElement).value) || null;
+  session.change((game) => game.draft && { ...game, draft: game.draft.with(cell, game.draft[cell] === brush ? null : brush) });
+}
+
+/** @param {Shown} shown */
+export function drawEditor({ game: { draft }, view }) {
+  const hadFocus = byId("editor").contains(document.activeElement);
+  byId("editor").hidden = !draft;
+  byId("steps").hidden = byId("side").inert = Boolean(draft);
+  byId("set-up").hidden = !view.unplayable || view.wins.length > 0;
+  if (draft && !isEditing) find("#brush :checked", HTMLInputElement).focus({ preventScroll: true });
+  if (!draft && hadFocus) byId("edit").focus({ preventScroll: true });
+  isEditing = Boolean(draft);
+}

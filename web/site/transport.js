@@ -1,0 +1,116 @@
+// Asks the library in workers, in place of web/page/transport.js.
+
+import { Refusal } from "../page/api.js";
+
+/**
+ * @import { Ask, Route } from "../page/api.js"
+ *
+ * @typedef {{kind: string, text: string}} Message
+ */
+
+/** The most pieces of news that wait for a worker. The oldest are dropped. */
+const MAX_NEWS = 500;
+
+/** @type {Map<string, Promise<ArrayBuffer>>} */
+const fetches = new Map();
+
+/** The bytes of a file of the site. Only a failure is fetched again. @param {string} name */
+function fetched(name) {
+  const bytes = fetches.get(name) ?? fetch(name).then((response) => (response.ok ? response.arrayBuffer() : Promise.reject()));
+  fetches.set(name, bytes);
+  return bytes.catch(() => {
+    fetches.delete(name);
+    throw new Error(`${name} could not be fetched: try again when you are online`);
+  });
+}
+
+const module = fetched("inarow.wasm").then((bytes) => WebAssembly.compile(bytes));
+
+/** A worker, and the questions that wait for it. */
+class Lane {
+  /** What other workers have proved since this one's last question. @type {string[]} */
+  news = [];
+  /** @type {Worker | null} */
+  #worker = null;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+
+  /** @type {(question: string, signal: AbortSignal, hear: (message: Message) => void) => Promise<void>} */
+  ask(question, signal, hear) {
+    const done = this.#queue.then(async () => {
+      while (!signal.aborted) {
+        const name = await this.#attempt(question, signal, hear);
+        if (!name) return;
+        const aborted = new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }));
+        const arrival = fetched(`assets/${name}`).then((bytes) => this.#worker?.postMessage({ asset: { name, bytes } }));
+        await Promise.race([arrival, aborted]);
+      }
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  /**
+   * Gives the name of a file if the library needs one first.
+   * @type {(question: string, signal: AbortSignal, hear: (message: Message) => void) => Promise<string | undefined>}
+   */
+  async #attempt(question, signal, hear) {
+    const compiled = await module;
+    const worker = (this.#worker ??= new Worker("worker.js", { type: "module" }));
+    const ticket = URL.createObjectURL(new Blob(["wanted"]));
+    const cancel = () => URL.revokeObjectURL(ticket);
+    signal.addEventListener("abort", cancel);
+    if (signal.aborted) cancel();
+    return new Promise((resolve, reject) => {
+      worker.onerror = () => {
+        this.#worker = null;
+        reject(new Error("the solver could not be started"));
+      };
+      worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
+        if (data.kind === "end" || data.kind === "missing") resolve(data.text);
+        else if (data.kind === "news") this.#spread(data.text);
+        else hear(data);
+      };
+      worker.postMessage({ module: compiled, question, ticket, news: this.news.splice(0) });
+    }).finally(cancel);
+  }
+
+  /** @param {string} news */
+  #spread(news) {
+    for (const lane of [lanes.analysis, lanes.advice, lanes.review]) {
+      if (lane !== this) lane.news = [...lane.news, news].slice(-MAX_NEWS);
+    }
+  }
+}
+
+// What takes no search never waits for one. The computer's move and advice are not wanted together.
+const [reading, advising] = [new Lane(), new Lane()];
+/** @type {Record<Route, Lane>} */
+const lanes = { position: reading, open: reading, sgf: reading, move: advising, advice: advising, analysis: new Lane(), review: new Lane() };
+
+/** @type {Ask} */
+export async function* ask(route, question, signal) {
+  /** @type {(Message | Error | null)[]} */
+  const heard = [];
+  let wake = () => {};
+  const hear = (/** @type {Message | Error | null} */ message) => {
+    heard.push(message);
+    wake();
+  };
+  lanes[route].ask(`${route} ${JSON.stringify(question)}`, signal, hear).then(() => hear(null), hear);
+  for (;;) {
+    if (heard.length === 0) await new Promise((resolve) => (wake = () => resolve(null)));
+    signal.throwIfAborted();
+    const message = heard.shift();
+    if (!message) return;
+    if (message instanceof Error) throw message;
+    if (message.kind !== "answer") throw message.kind === "refusal" ? new Refusal(message.text) : new Error(message.text);
+    yield JSON.parse(message.text);
+  }
+}
+
+/** Called once the first move can be played: keeps the whole site for use offline. */
+export function prepare() {
+  // Browsers offer this only over HTTPS and on localhost. Elsewhere the page needs its host.
+  navigator.serviceWorker?.register("offline.js").catch(() => {});
+}
