@@ -7,6 +7,7 @@ impl Setup {
     /// Reads `text` under these settings or, if it does not fit them, as the game that it does fit.
     /// The refusal is that of these settings.
     pub(crate) fn read_paste(&self, text: &str) -> Result<Unchecked, NotationError> {
+        self.validate()?;
         let refusal = match self.read_whoever_began(text) {
             Err(NotationError::OtherKind { found, .. }) => {
                 return self.of_kind(found).read_any(text);

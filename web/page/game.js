@@ -128,10 +128,11 @@ export function nextVariation(game) {
 /** The game without the move of this number and all that follows it. @type {(game: Game, number: number) => Game} */
 export function deleted(game, number) {
   const [moves, before] = [game.line.slice(0, number), game.line.slice(0, number - 1)];
-  const [lost, kept] = [true, false].map((isLost) => game.variations.filter((line) => begins(line, moves) === isLost));
+  const lost = game.variations.filter((line) => begins(line, moves));
+  const left = game.variations.map((line) => (begins(line, moves) ? before : line));
   const count = new Set(lost.flatMap((line) => line.slice(number - 1).map((_, i) => line.slice(0, number + i).join()))).size;
   const deletion = { variations: game.variations, moves: game.line.slice(0, game.depth), count };
-  return regrown({ ...game, deletions: [...game.deletions, deletion].slice(-MAX_DELETIONS) }, [...kept, before], before);
+  return regrown({ ...game, deletions: [...game.deletions, deletion].slice(-MAX_DELETIONS) }, left, before);
 }
 
 /** Brings back the moves last deleted, and keeps those made since. @param {Game} game */

@@ -36,6 +36,7 @@ function findProgram(variable, ...names) {
 
 export const BROWSERS = {
   chromium: () => chromium.launch({ executablePath: findProgram("CHROMIUM", "chromium"), args: QUIET_FLAGS }),
+  // From 1.65, Playwright sends a command that Firefox ESR 153 does not know.
   firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: findProgram("FIREFOX", "firefox-esr", "firefox") }),
 };
 
@@ -78,7 +79,7 @@ export const FORMS = { server, site };
 /** Opens the page. What goes wrong in it, and what it asks of other hosts, goes in `page.faults`. */
 export async function open(context, host, hash = "") {
   const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 20_000));
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.message));
   page.on("console", (message) => /Security Policy/.test(message.text()) && page.faults.push(message.text()));

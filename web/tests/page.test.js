@@ -29,7 +29,10 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
           const [context, host] = [await browser.newContext({ ...USUAL, ...settings }), hasOwnHost ? await serve() : shared];
           try {
             const page = await open(context, host, hash);
-            await use(page, host);
+            await use(page, host).catch(async (error) => {
+              const said = await page.locator("#headline, #detail, [role=alert]").allInnerTexts();
+              assert.fail(`at ${page.url()}, saying ${JSON.stringify(said)}: ${error.stack}`);
+            });
             assert.deepEqual(page.faults, []);
           } finally {
             await context.close();

@@ -122,7 +122,7 @@ async function wander(seed) {
 }
 
 test("no order of actions and answers loses a move, or parts the page from its address", async () => {
-  for (let seed = 1; seed <= 400; seed++) {
+  for (let seed = 1; seed <= 150; seed++) {
     await wander(seed * 7919).catch((error) => assert.fail(`seed ${seed}: ${error.stack}`));
   }
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { button, cell, isAt, load, play, press, says, shows } from "../user.js";
+import { button, cell, isAt, load, play, press, rest, says, shows } from "../user.js";
 import { visit } from "./list.js";
 
 /** Only a server counts its searches. */
@@ -209,7 +209,7 @@ visit("a finished game keeps its winner", "#game=tictactoe&moves=b2,b3,a1,c3,a3,
   await page.getByLabel("Play the computer").check();
   await says(page, "#headline", "You win");
   await page.getByLabel("You play").selectOption("X");
-  await press(page, "Go to the end");
+  await rest(page);
   assert.equal(await page.locator("#headline").innerText(), "You win");
   await isAt(page, /you=O/);
   await press(page, "Play again");
