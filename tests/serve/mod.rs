@@ -3,4 +3,5 @@
 
 mod api;
 mod limits;
+mod records;
 mod server;

@@ -118,6 +118,7 @@ export class Board {
       element.ariaLabel = [
         view.cell_names[cell],
         holder ?? "empty",
+        game === "gomoku" && numbers.has(cell) && `move ${numbers.get(cell)}`,
         foul && `forbidden to X: ${foul.text}`,
         flags.last && "last move",
         flags.winning && "in the winning line",

@@ -27,6 +27,12 @@ export async function play(page, ...names) {
   }
 }
 
+/** Playwright's `fill` does not clear a number's field in Firefox. */
+export async function retype(field, text) {
+  await field.press("ControlOrMeta+a");
+  await field.pressSequentially(text);
+}
+
 export async function load(page, text) {
   await page.locator("#position").fill(text);
   await press(page, "Load");

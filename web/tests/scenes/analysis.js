@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { button, cell, isAt, load, play, press, rest, says, shows } from "../user.js";
+import { button, cell, isAt, load, play, press, rest, retype, says, shows } from "../user.js";
 import { visit } from "./list.js";
 
 /** Only a server counts its searches. */
@@ -91,12 +91,12 @@ visit("the keyboard alone will do", "#game=connect4&size=5x4", async (page) => {
 });
 
 visit("any game, size and k can be chosen", "#game=tictactoe", async (page) => {
-  await page.getByLabel("Width").fill("4");
+  await retype(page.getByLabel("Width"), "4");
   await page.getByLabel("Width").press("Enter");
   await says(page, "#headline", "O wins in 7 plies");
   await button(page, "Skip Counter").click();
   await cell(page, "14").waitFor();
-  await page.getByRole("spinbutton", { name: "Cells" }).fill("13");
+  await retype(page.getByRole("spinbutton", { name: "Cells" }), "13");
   await page.getByLabel("Maker-Breaker").check();
   await cell(page, "6, empty, win in 9, best move").waitFor();
   await button(page, "Custom").click();
@@ -107,7 +107,7 @@ visit("any game, size and k can be chosen", "#game=tictactoe", async (page) => {
   await page.reload();
   await cell(page, "1, empty, win in 3").waitFor();
   assert.equal(await page.getByLabel("Winning lines").inputValue(), "0 1\n1 2");
-  await page.getByRole("spinbutton", { name: "Cells" }).fill("2");
+  await retype(page.getByRole("spinbutton", { name: "Cells" }), "2");
   await button(page, "New game").click();
   await says(page, "[role=alert]", "names cell 2");
 });
@@ -122,7 +122,7 @@ visit("renju shows its forbidden points, and explains a foul", "#game=gomoku&siz
   await page.reload();
   await cell(page, "d4, empty, forbidden to X: d4 makes two threes").click();
   await says(page, "#detail", "O has won by X's foul: d4 makes two threes.");
-  await page.getByLabel("In a row").fill("4");
+  await retype(page.getByLabel("In a row"), "4");
   await button(page, "New game").click();
   await says(page, "[role=alert]", "is for ordinary gomoku");
   await button(page, "Connect Four").click();
@@ -240,14 +240,14 @@ visit("a mistake can be tried again", "#game=tictactoe&moves=b2,b3,a1,c3,a3,a2",
 });
 
 visit("Load follows the rules in the form", "#game=skip&size=15&moves=7", async (page) => {
-  await page.getByLabel("In a row").fill("3");
+  await retype(page.getByLabel("In a row"), "3");
   await load(page, "X.X.XOO");
   await says(page, "#headline", "X wins");
   await isAt(page, /width=7&height=1&k=3/);
 });
 
 visit("a height typed straight after a width stays", "#game=tictactoe", async (page) => {
-  await page.getByLabel("Width").fill("5");
+  await retype(page.getByLabel("Width"), "5");
   await page.keyboard.press("Tab");
   await page.keyboard.type("4");
   await cell(page, "e1").waitFor();
