@@ -32,16 +32,18 @@ function native() {
   return time;
 }
 
-/** The set, asked as the page asks for a hint. One first question fetches the book and the weights. */
+/** The set, as reviews of a diagram: one solve each. A first question fetches the book and the weights. */
 async function inBrowser() {
   const page = await visit("#game=connect4&you=X");
   const games = cases.map((line) => line.split(" ")[0]);
   const { answers, time } = await page.evaluate(async (games) => {
     const [{ ask }, { answer }] = await Promise.all([import("./transport.js"), import("./api.js")]);
-    const solve = (position) => answer(ask, "move", { game: "connect4", position, seconds: 30 }, new AbortController().signal);
-    await solve("4");
+    const about = (route, position) => answer(ask, route, { game: "connect4", position }, new AbortController().signal);
+    const solve = async ({ position }) => (await about("review", position)).positions[0];
+    const diagrams = await Promise.all(games.map((moves) => about("position", moves)));
+    await solve({ position: "4" });
     const started = performance.now();
-    return { answers: await Promise.all(games.map(solve)), time: performance.now() - started };
+    return { answers: await Promise.all(diagrams.map(solve)), time: performance.now() - started };
   }, games);
   const score = ({ value, plies }, moves) => ({ win: 1, draw: 0, loss: -1 })[value] * Math.floor((44 - moves.length - plies) / 2);
   assert.deepEqual(answers.map((answer, i) => `${games[i]} ${score(answer, games[i])}`), cases);
