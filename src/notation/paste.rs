@@ -12,7 +12,7 @@ impl Setup {
             Err(NotationError::OtherKind { found, .. }) => {
                 return self.of_kind(found).read_any(text);
             }
-            Err(refusal) => refusal,
+            Err(refusal) if !text.trim().is_empty() => refusal,
             read => return read,
         };
         let resized = self.clone().with_size(None);
