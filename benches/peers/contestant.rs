@@ -13,6 +13,9 @@ use crate::set::Set;
 /// The argument that makes the benchmark's own program act as the crate `connect-four-ai`.
 pub const AS_CRATE: &str = "--as-connect-four-ai";
 
+/// In a command, this stands for the size of the board.
+pub const SIZE: &str = "{size}";
+
 #[derive(Clone)]
 pub struct Contestant {
     pub name: String,
@@ -31,8 +34,13 @@ impl Contestant {
         Ok(Contestant::new(name, &command.split_whitespace().collect::<Vec<_>>()))
     }
 
+    /// A command that is not told the size knows only 7x6.
+    pub fn takes(&self, set: &Set) -> bool {
+        set.size == "7x6" || self.command.iter().any(|word| word.contains(SIZE))
+    }
+
     /// The time for a whole set, start-up included: the best of up to 15 runs within two seconds.
-    pub fn time(&self, set: &Set) -> Result<Duration> {
+    pub fn time(&self, set: &mut Set) -> Result<Duration> {
         let mut times = Vec::new();
         while times.len() < 15 && times.iter().sum::<Duration>() < Duration::from_secs(2) {
             times.push(self.run(set).with_context(|| format!("{} on {}", self.name, set.name))?);
@@ -40,15 +48,16 @@ impl Contestant {
         times.into_iter().min().context("no run")
     }
 
-    fn run(&self, set: &Set) -> Result<Duration> {
+    fn run(&self, set: &mut Set) -> Result<Duration> {
         let mut input = tempfile::tempfile()?;
         input.write_all(
             set.cases.iter().flat_map(|(moves, _)| [moves, "\n"]).collect::<String>().as_bytes(),
         )?;
         input.rewind()?;
         let started = Instant::now();
-        let output = Command::new(&self.command[0])
-            .args(&self.command[1..])
+        let mut words = self.command.iter().map(|word| word.replace(SIZE, &set.size));
+        let output = Command::new(words.next().context("the command is empty")?)
+            .args(words)
             .stdin(input)
             .stderr(Stdio::null())
             .output()?;
@@ -61,9 +70,10 @@ impl Contestant {
             "it gave {} answers",
             text.lines().count()
         );
-        for (line, (moves, score)) in text.lines().zip(&set.cases) {
+        for (line, (moves, score)) in text.lines().zip(&mut set.cases) {
             let answer =
                 line.strip_prefix(moves.as_str()).and_then(|rest| rest.split_whitespace().next());
+            let score = score.get_or_insert_with(|| answer.unwrap_or_default().into());
             ensure!(answer == Some(score), "{moves:?} scores {score}, but it printed {line:?}");
         }
         Ok(time)

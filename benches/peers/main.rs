@@ -11,17 +11,18 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::{
-    contestant::{AS_CRATE, Contestant},
+    contestant::{AS_CRATE, Contestant, SIZE},
     set::Set,
 };
 
 /// Times inarow beside other Connect Four solvers, with no books, and prints each ratio
 #[derive(Parser)]
 struct Args {
-    /// Sets to run, as NAME, or NAME:COUNT for the first lines; `empty` is the empty board
+    /// Sets to run, as NAME, or NAME:COUNT for the first lines; WxH is an empty board, and
+    /// WxH+PLIES:COUNT are seeded openings
     #[arg(default_values = ["end-easy", "middle-easy", "middle-medium", "begin-easy", "begin-medium:100", "begin-hard:8"])]
     sets: Vec<String>,
-    /// A further solver that speaks Pons's line format
+    /// A further solver that speaks Pons's line format; {size} in its command stands for WxH
     #[arg(long, value_name = "NAME=COMMAND", value_parser = Contestant::parse)]
     peer: Vec<Contestant>,
     /// Leave out connect-four-ai and BitBully
@@ -61,11 +62,15 @@ fn main() -> Result<()> {
         others.iter().map(|other| format!(" {} |", other.name)).collect::<String>()
     );
     println!("|{}", " --- |".repeat(3 + others.len()));
-    for set in sets {
-        let base = ours.time(&set)?;
+    for mut set in sets {
+        let base = ours.time(&mut set)?;
         let mut row = format!("| {} | {} | {base:.2?} |", set.name, set.cases.len());
         for other in &others {
-            let time = other.time(&set)?;
+            if !other.takes(&set) {
+                row += " |";
+                continue;
+            }
+            let time = other.time(&mut set)?;
             row += &format!(" {time:.2?} ({:.2}) |", time.div_duration_f64(base));
         }
         println!("{row}");
@@ -78,6 +83,8 @@ fn inarow(name: &str, threads: &str, args: &Args) -> Contestant {
         env!("CARGO_BIN_EXE_inarow"),
         "solve",
         "connect4",
+        "--size",
+        SIZE,
         "--file",
         "-",
         "--from",

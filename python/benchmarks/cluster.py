@@ -64,28 +64,38 @@ def rate() -> None:
 
 
 def growth() -> None:
-    """Extends the node counts of weak solves to 8x8, and counts what splitting adds."""
+    """Extends the node counts of weak solves to the boards that nobody has solved."""
     nodes = {}
-    # 7x6 is left out: its move order is trained for it alone.
-    for size in (5, 4), (6, 4), (5, 5), (7, 4), (6, 5), (5, 6), (8, 4), (7, 5), (6, 6):
-        solver = Solver(threads=1, book=False)
+    for size in (7, 4), (6, 5), (8, 4), (7, 5), (6, 6), (9, 4), (8, 5), (7, 6), (6, 7), (9, 5), (8, 6), (6, 8), (7, 7):
+        solver = Solver(threads=1, book=False, memory="2G")
         nodes[size] = solver.solve(Game("connect4", size=size), weak=True).nodes
         print("{}x{}:".format(*size), nodes[size], flush=True)
     slope, intercept = statistics.linear_regression(
         [width * height for width, height in nodes], [math.log(count) for count in nodes.values()]
     )
-    print(f"{math.exp(slope):.2f} times for each cell; 8x8: {math.exp(intercept + 64 * slope):.1e}")
-    game, solver, parts = Game("connect4", size="6x6"), Solver(threads=1), []
-    split = inarow.solve_split(
-        game, depth=6, weak=True, solver=solver, progress=lambda done, _: parts.append(done)
-    )
-    print(
-        f"6x6 split at depth 6: {len(parts)} parts, {split.nodes / nodes[6, 6]:.1f} times the nodes"
-    )
+    print(f"{math.exp(slope):.2f} times for each cell")
+    for width, height in (7, 8), (8, 8), (10, 7), (9, 8):
+        print(f"{width}x{height}: {math.exp(intercept + width * height * slope):.1e}")
+
+
+def split() -> None:
+    """Counts the nodes that splitting adds."""
+    for size, depth, weak in ("6x6", 6, True), ("6x6", 6, False), ("7x5", 4, False), ("7x6", 6, True):
+        game, parts = Game("connect4", size=size), []
+        whole = Solver(threads=1, book=False).solve(game, weak=weak)
+        answer = inarow.solve_split(
+            game,
+            depth=depth,
+            weak=weak,
+            solver=Solver(threads=1, book=False),
+            progress=lambda done, _: parts.append(done),  # noqa: B023
+        )
+        assert (answer.value, answer.plies) == (whole.value, whole.plies)
+        print(f"{size}, {depth=}, {weak=}: {len(parts)} jobs, {answer.nodes / whole.nodes:.2f} times the nodes")
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (scaling, book, rate, growth)}
+    jobs = {job.__name__: job for job in (scaling, book, rate, growth, split)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     jobs[parser.parse_args().job]()

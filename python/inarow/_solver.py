@@ -140,8 +140,8 @@ def solve(
     """Finds who wins with perfect play, how soon and by which move.
 
     `weak` finds only who wins, which is quicker. `all_moves` adds each legal move's result, and
-    `pv` one perfect game. What is not proved within `time_limit` seconds is "unknown". Except in
-    Connect Four, a long search saves its progress in the file `checkpoint`, and resumes from it.
+    `pv` one perfect game. What is not proved within `time_limit` seconds is "unknown". A long
+    search saves its progress in the file `checkpoint`, and resumes from it.
     `by` looks only for a win by "fours" or by "threats", and gives its whole line in `pv`.
     """
     return shared_solver().solve(

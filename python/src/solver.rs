@@ -12,7 +12,7 @@ use inarow::{
     notation::{self, Record, move_name},
     play::{self, Analyst, Level, Opponent},
     report::{self, OutcomeReport, Reporter, solve_text},
-    search::{By, Monitor},
+    search::{By, Job, Monitor},
 };
 use pyo3::{
     exceptions::{PyRuntimeError, PyValueError},
@@ -155,6 +155,16 @@ impl Solver {
                 Reporter::default().solve(&source.text(position.board()), &position, &solution);
             let json = serde_json::to_string(&report).expect("a report is plain data");
             Ok((json, solve_text(&position, &solution), Position(position)))
+        })
+    }
+
+    /// Runs a job of a split solve. Gives the bounds that it proves, and its nodes.
+    fn run(&self, position: &Bound<'_, Position>, target: i32) -> PyResult<(i32, i32, u64)> {
+        let job = Job { position: position.get().0.clone(), target };
+        self.with(position.py(), |solver, monitor| {
+            let (finding, nodes) =
+                job.run(solver, &Query::new().monitor(monitor.clone())).or_raise()?;
+            Ok((finding.low, finding.high, nodes))
         })
     }
 

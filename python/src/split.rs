@@ -4,7 +4,7 @@ use inarow::{
     Outcome, Query,
     notation::position_text,
     report::{SolveReport, solve_text},
-    search::{self, Length},
+    search::{self, Finding, Job, Length},
 };
 use pyo3::prelude::*;
 
@@ -28,25 +28,40 @@ impl Split {
         Ok(Split { root, split })
     }
 
-    fn wanted(&self, py: Python<'_>) -> Vec<String> {
-        py.detach(|| self.split.wanted().into_iter().map(position_text).collect())
+    fn wanted(&self, py: Python<'_>) -> Vec<(String, i32)> {
+        let named = |job: Job| (position_text(&job.position), job.target);
+        py.detach(|| self.split.wanted().into_iter().map(named).collect())
     }
 
-    fn matters(&self, positions: Vec<PyRef<'_, Position>>) -> Vec<bool> {
-        self.split.matters(positions.iter().map(|position| &position.0))
+    fn matters(&self, jobs: Vec<(PyRef<'_, Position>, i32)>) -> Vec<bool> {
+        let job = |(position, target): (PyRef<'_, Position>, i32)| Job {
+            position: position.0.clone(),
+            target,
+        };
+        self.split.matters(&jobs.into_iter().map(job).collect::<Vec<_>>())
     }
 
-    /// Takes in solved sub-positions, each with its value (1, 0 or -1) and plies.
-    fn record(&mut self, solved: Vec<(PyRef<'_, Position>, i32, Option<usize>)>) {
-        self.split.record(solved.iter().map(|(position, value, plies)| {
-            let length = plies.map_or(Length::Unmeasured, Length::Exact);
-            let outcome = match value {
-                1.. => Outcome::Win(length),
-                0 => Outcome::Draw,
-                _ => Outcome::Loss(length),
-            };
-            (&position.0, outcome)
-        }));
+    /// Takes in sub-positions, each with bounds on its score.
+    fn record(&mut self, found: Vec<(PyRef<'_, Position>, i32, i32)>) {
+        let finding = |(position, low, high): (PyRef<'_, Position>, i32, i32)| Finding {
+            position: position.0.clone(),
+            low,
+            high,
+        };
+        self.split.record(&found.into_iter().map(finding).collect::<Vec<_>>());
+    }
+
+    /// The bounds that a value (1, 0 or -1) and its plies put on a position's score.
+    #[staticmethod]
+    fn bounds(position: &Position, value: i32, plies: Option<usize>) -> (i32, i32) {
+        let length = plies.map_or(Length::Unmeasured, Length::Exact);
+        let outcome = match value {
+            1.. => Outcome::Win(length),
+            0 => Outcome::Draw,
+            _ => Outcome::Loss(length),
+        };
+        let Finding { low, high, .. } = Finding::of(&position.0, outcome);
+        (low, high)
     }
 
     /// The JSON and the text answer for a root that was written as `text`, after so many `nodes`.

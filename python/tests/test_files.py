@@ -189,6 +189,12 @@ def test_files_of_version_1_still_open(tmp_path):
     assert answer.value == "draw"
 
 
+def test_parts_of_version_3_open(tmp_path):
+    folder = shutil.copytree(DATA / "split-v3", tmp_path / "split")
+    answer = inarow.solve_split("tictactoe", depth=1, checkpoint=folder, progress=stop_at(0))
+    assert answer.value == "draw"
+
+
 def test_files_of_version_2_open_with_their_rule(tmp_path):
     found = read_labels(DATA / "labels-v2.parquet")
     assert (found.game.rule, found.value.tolist()) == ("standard", [0, 1])

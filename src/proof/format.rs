@@ -10,7 +10,9 @@ use crate::{
 };
 
 pub const FORMAT: &str = "inarow-proof";
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
+/// From this version on, a Connect Four strategy comes in [`Part`]s.
+pub const PARTS_VERSION: u64 = 3;
 /// The most steps that any proof may have.
 pub const MOST_STEPS: u64 = 100_000_000;
 
@@ -50,7 +52,8 @@ impl Header {
             to_move: position.is_set_up().then(|| position.to_move()),
             value,
         };
-        header.version = header.least_version();
+        let has_parts = header.game.has_gravity() && !position.is_over();
+        header.version = if has_parts { PARTS_VERSION } else { header.least_version() };
         header
     }
 
@@ -60,7 +63,7 @@ impl Header {
     }
 }
 
-/// What one part of a proof shows for its *prover*.
+/// What one strategy of a proof shows for its *prover*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// The prover completes a line first.
@@ -69,8 +72,8 @@ pub enum Goal {
     Hold,
 }
 
-/// The parts, in order, that prove `value` for a position that is not over.
-pub fn parts(position: &Position, value: Value) -> Vec<(Player, Goal)> {
+/// The strategies, in order, that prove `value` for a position that is not over.
+pub fn strategies(position: &Position, value: Value) -> Vec<(Player, Goal)> {
     let mover = position.to_move();
     let winner = match value {
         Value::Draw => return vec![(mover, Goal::Hold), (mover.other(), Goal::Hold)],
@@ -86,10 +89,47 @@ pub fn parts(position: &Position, value: Value) -> Vec<(Player, Goal)> {
 pub enum Record {
     /// Free placement: one step.
     Step(Step),
-    /// Free placement: ends a part, and ties it to the position.
+    /// Free placement: ends a strategy, and ties it to the position.
     Root(Link),
-    /// Connect Four: the prover's next moves.
+    /// Connect Four before version 3: the prover's next moves.
     Columns(Vec<usize>),
+    /// Connect Four: a piece of a strategy.
+    Part(Part),
+    /// Ends a strategy that comes in parts.
+    End,
+}
+
+/// The symbols of [`Part::reasons`].
+pub const REPLIES: char = '.';
+pub const SHARED: char = '!';
+pub const CITED: char = '*';
+pub const GUARD: char = 'g';
+pub const MOST_REASONS: usize = 1 << 20;
+
+/// What a walk asks for, in its order.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    /// The diagrams from which it walks, with the opponent to move.
+    pub from: Vec<String>,
+    pub columns: Vec<usize>,
+    pub reasons: String,
+    pub guards: Vec<Guard>,
+}
+
+impl Part {
+    pub fn steps(&self) -> u64 {
+        (self.columns.len() + self.guards.len()) as u64
+    }
+}
+
+/// Cells that the prover gets, and pairs of which it gets one.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Guard {
+    pub cells: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pairs: Vec<[Cell; 2]>,
 }
 
 /// A claim that the prover reaches its goal from `board`, with the reason.

@@ -31,12 +31,17 @@ pub(super) fn mutate(json: &mut Json, rng: &mut Rng) {
                 [rng.usize(..5)]
             .clone();
         }
+        Json::String(text) if text.is_empty() => {}
         Json::String(text) => {
             let words = [["win", "draw", "loss"], ["X", "O", "O"]];
             if let Some(words) = words.iter().find(|words| words.contains(&text.as_str())) {
                 *text = words[rng.usize(..3)].into();
             } else {
-                let symbols = if text.contains(['X', 'O', '/']) { "XO." } else { "PQ-.012" };
+                let symbols = match () {
+                    () if text.contains(['X', 'O', '/']) => "XO.",
+                    () if text.contains(['!', '*', 'g']) => ".!*g",
+                    () => "PQ-.012",
+                };
                 let (at, symbol) = (rng.usize(..text.len()), rng.usize(..symbols.len()));
                 text.replace_range(at..=at, &symbols[symbol..=symbol]);
             }
@@ -55,7 +60,7 @@ pub(super) fn mutate(json: &mut Json, rng: &mut Rng) {
     }
 }
 
-fn file_of(lines: &[Json]) -> Vec<u8> {
+pub(super) fn file_of(lines: &[Json]) -> Vec<u8> {
     let mut file = GzEncoder::new(Vec::new(), Compression::none());
     let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
     file.write_all(text.as_bytes()).unwrap();

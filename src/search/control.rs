@@ -20,6 +20,8 @@ pub struct Monitor(Arc<Watched>);
 struct Watched {
     cancelled: AtomicBool,
     nodes: AtomicU64,
+    /// The bits of a share, or 0 for none.
+    share: AtomicU64,
 }
 
 impl Monitor {
@@ -41,6 +43,12 @@ impl Monitor {
     /// How many positions the searches that use this monitor have reported so far.
     pub fn nodes(&self) -> u64 {
         self.0.nodes.load(Relaxed)
+    }
+
+    /// For Connect Four, an estimate from 0 to 1 of how much is done of the present test. A solve
+    /// tests one score after another, and a test can fall back when a move turns out to fail.
+    pub fn share_done(&self) -> Option<f64> {
+        Some(f64::from_bits(self.0.share.load(Relaxed))).filter(|&share| share > 0.0)
     }
 }
 
@@ -97,6 +105,16 @@ impl Control {
     /// The same work, with only the value wanted.
     pub fn weak(self) -> Control {
         self.content_with(usize::MAX)
+    }
+
+    /// The same work with no checkpoint, for a search of another game.
+    pub fn unsaved(self) -> Control {
+        Control { query: self.query.checkpoint(None), ..self }
+    }
+
+    /// Tells the monitor how much of the present test is done.
+    pub fn report(&self, share: f64) {
+        self.query.monitor.0.share.store(share.to_bits(), Relaxed);
     }
 
     /// Adds searched positions. Engines do so every few thousand, and before they return.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Book, By, Length, Outcome, SolveError, control::Control};
+use super::{Book, By, Length, Outcome, SolveError, control::Control, drop::strategy::Strategy};
 use crate::rules::{Cell, Game, Player, Position};
 
 /// What an engine may use.
@@ -74,6 +74,22 @@ pub(crate) trait Engine: Send {
     /// Looks for a win of `attacker` by threats alone, if the engine can.
     fn force(&mut self, _: &Position, _: Player, _: By, _: &Control) -> Result<Forced, SolveError> {
         Err(SolveError::NoThreats)
+    }
+
+    /// The worst outcome that a position may have and the best, such that either both or neither
+    /// `is_enough`, if `control` allows. An engine that can only solve gives none.
+    fn test(
+        &mut self,
+        _: &Position,
+        _is_enough: &dyn Fn(Outcome) -> bool,
+        _: &Control,
+    ) -> Result<Option<[Outcome; 2]>, SolveError> {
+        Ok(None)
+    }
+
+    /// What a proof of a game with gravity asks.
+    fn strategy(&mut self) -> Option<&mut dyn Strategy> {
+        None
     }
 
     /// Takes a book for its game, if that is a game with books.

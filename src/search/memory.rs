@@ -1,6 +1,9 @@
 //! Memory for tables: zeroed, taken from the system only as it is touched, and freed in one step.
 
-use std::{io, slice, sync::atomic::AtomicU64};
+use std::{
+    io, slice,
+    sync::{Mutex, MutexGuard, PoisonError, atomic::AtomicU64},
+};
 
 /// Words that start as zero.
 pub(crate) struct Words(Memory);
@@ -59,4 +62,9 @@ impl Words {
 /// How many `T`s a hash table holds in so many `bytes`. While it grows, it takes 3.5 times their size.
 pub(crate) fn room_for<T>(bytes: usize) -> usize {
     bytes / 7 * 2 / (size_of::<T>() + 1)
+}
+
+/// A thread that panics ends the search anyway, so a poisoned lock needs no handling of its own.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,6 +6,7 @@
 
 mod batch;
 pub(crate) mod cells;
+mod checkpoint;
 pub(crate) mod control;
 pub(crate) mod drop;
 pub(crate) mod engine;
@@ -30,4 +31,4 @@ pub use error::SolveError;
 pub use query::{By, Query};
 pub use solution::{Length, Outcome, Solution, Value};
 pub use solver::Solver;
-pub use split::Split;
+pub use split::{Finding, Job, Split};

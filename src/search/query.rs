@@ -84,8 +84,7 @@ impl Query {
         Query { monitor, ..self }
     }
 
-    /// Saves the progress of a long search in this file, and resumes from it if it exists. Connect
-    /// Four refuses this.
+    /// Saves the progress of a long search in this file, and resumes from it if it exists.
     #[must_use]
     pub fn checkpoint(self, path: impl Into<Option<PathBuf>>) -> Query {
         Query { checkpoint: path.into(), ..self }

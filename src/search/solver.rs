@@ -234,7 +234,10 @@ impl Solver {
         Ok(verdict)
     }
 
-    fn engine_for(&mut self, position: &Position) -> Result<&mut dyn Engine, SolveError> {
+    pub(crate) fn engine_for(
+        &mut self,
+        position: &Position,
+    ) -> Result<&mut dyn Engine, SolveError> {
         // One engine serves whoever moved first: to it, X moves on even plies. Only a set-up can
         // put Maker on the odd ones.
         let game = position.game();

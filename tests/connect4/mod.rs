@@ -1,5 +1,7 @@
 //! The Connect Four solver through the library: published values, limits and batches.
 
+mod checkpoints;
+
 use std::{env, ops::ControlFlow, time::Duration};
 
 use inarow::{
@@ -145,15 +147,6 @@ fn one_thread_repeats_its_node_count() {
         solver().with_threads(1).solve(&position(7, 6, "6121153216"), &Query::new()).unwrap().nodes
     };
     assert_eq!(nodes(), nodes());
-}
-
-#[test]
-fn a_checkpoint_is_refused_and_not_ignored() {
-    let query = Query::new().checkpoint(std::path::PathBuf::from("progress"));
-    assert!(matches!(
-        solver().solve(&position(4, 4, ""), &query),
-        Err(SolveError::Checkpoint { .. })
-    ));
 }
 
 #[test]

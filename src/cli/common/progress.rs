@@ -42,7 +42,10 @@ impl Progress {
     pub fn search(monitor: &Monitor) -> Progress {
         let monitor = monitor.clone();
         Progress::start(move || {
-            format!("Searching (--time-limit bounds it): {} positions", HumanCount(monitor.nodes()))
+            let nodes = HumanCount(monitor.nodes());
+            let share = |share| format!(", about {:.1}% of this test", 100.0 * share);
+            let done = monitor.share_done().map(share).unwrap_or_default();
+            format!("Searching (--time-limit bounds it): {nodes} positions{done}")
         })
     }
 

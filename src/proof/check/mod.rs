@@ -1,10 +1,16 @@
 //! The checker. It searches nothing, and uses nothing of the solver.
 
-pub(super) mod gravity;
+mod columns;
+pub(super) mod grid;
+pub(super) mod guard;
 mod meter;
+mod parts;
+#[cfg(test)]
+mod parts_tests;
 mod set;
 mod steps;
 mod view;
+pub(super) mod walk;
 
 use std::{
     io::{self, BufRead, BufReader, Read},
@@ -12,13 +18,14 @@ use std::{
 };
 
 use flate2::read::MultiGzDecoder;
+use rayon::prelude::*;
 use serde::{Deserialize, de::DeserializeOwned};
 use thiserror::Error;
 
 use self::meter::Meter;
 use super::{
     Theorem,
-    format::{self, FORMAT, Goal, Header, MOST_STEPS, Record, VERSION},
+    format::{self, FORMAT, Goal, Header, MOST_STEPS, PARTS_VERSION, Record, VERSION},
 };
 use crate::{
     host::Instant,
@@ -29,6 +36,8 @@ use crate::{
 const MOST_CELLS: usize = 512;
 const MOST_LINES: usize = 1 << 17;
 const LONGEST_RECORD: u64 = 32 << 20;
+/// Parts are read until they have this many bytes between them, and then checked side by side.
+const BATCH_BYTES: usize = 16 << 20;
 
 /// Why a proof is not accepted. That does not make its claim false.
 #[derive(Debug, Error)]
@@ -63,7 +72,8 @@ pub fn verify_within(proof: impl Read, time_limit: Duration) -> Result<Theorem, 
     let mut file =
         File { text: BufReader::new(MultiGzDecoder::new(proof)), line: 0, steps: 0, meter };
     let header = file.header()?;
-    let (value, position) = (header.value, file.at_line(position_of(header))?);
+    let (version, value) = (header.version, header.value);
+    let position = file.at_line(position_of(header))?;
     let is_possible = value != Value::Draw || position.game().winner_of_full_board().is_none();
     file.at_line(require(is_possible, "a Maker-Breaker game has no draw"))?;
     if position.is_over() {
@@ -72,8 +82,11 @@ pub fn verify_within(proof: impl Read, time_limit: Duration) -> Result<Theorem, 
         let result = position.winner().map_or(Value::Draw, for_mover);
         file.at_line(require(value == result, "the game has ended with another result"))?;
     } else {
-        for (prover, goal) in format::parts(&position, value) {
+        for (prover, goal) in format::strategies(&position, value) {
             match position.game().cells() {
+                _ if position.game().has_gravity() && version >= PARTS_VERSION => {
+                    file.parts(&position, prover, goal)?
+                }
                 _ if position.game().has_gravity() => file.columns(&position, prover, goal)?,
                 ..=64 => file.steps::<1>(&position, prover, goal)?,
                 _ => file.steps::<8>(&position, prover, goal)?,
@@ -89,18 +102,10 @@ fn position_of(header: Header) -> Checked<Position> {
     require(header.least_version() <= header.version, "the claim needs a later version")?;
     let game = header.game;
     require(is_sound_for(&game), &format!("no kind of step is sound for {game}"))?;
-    let most_cells = if game.has_gravity() { gravity::MOST_CELLS } else { MOST_CELLS };
+    let most_cells = if game.has_gravity() { columns::MOST_CELLS } else { MOST_CELLS };
     let is_small = game.cells() <= most_cells && game.lines().nth(MOST_LINES).is_none();
     require(is_small, &format!("{game} is past {most_cells} cells or {MOST_LINES} lines"))?;
-    let marker = |symbol| match symbol {
-        'X' => Ok(Some(Player::X)),
-        'O' => Ok(Some(Player::O)),
-        '.' => Ok(None),
-        _ => Err(format!("the position has {symbol:?} for a cell")),
-    };
-    let cells =
-        header.position.chars().filter(|&c| c != '/').map(marker).collect::<Checked<_>>()?;
-    let board = Board::new(game, cells).map_err(|error| error.to_string())?;
+    let board = Board::new(game, markers(&header.position)?).map_err(|error| error.to_string())?;
     let position = match header.to_move {
         Some(player) => Position::set_up(board, player),
         None => Position::try_from(board),
@@ -111,6 +116,16 @@ fn position_of(header: Header) -> Checked<Position> {
         |player| has_line(position.board(), player) == (position.status() == Status::Line(player));
     require(Player::BOTH.into_iter().all(agrees), "two tests for a line disagree")?;
     Ok(position)
+}
+
+fn markers(diagram: &str) -> Checked<Vec<Option<Player>>> {
+    let marker = |symbol| match symbol {
+        'X' => Ok(Some(Player::X)),
+        'O' => Ok(Some(Player::O)),
+        '.' => Ok(None),
+        _ => Err(format!("the position has {symbol:?} for a cell")),
+    };
+    diagram.chars().filter(|&c| c != '/').map(marker).collect()
 }
 
 /// Every kind of step assumes that a marker never hurts its owner.
@@ -132,9 +147,13 @@ struct File<R> {
 
 impl<R: BufRead> File<R> {
     fn at_line<T>(&self, result: Checked<T>) -> Result<T, VerifyError> {
+        self.blame(self.line, result)
+    }
+
+    fn blame<T>(&self, line: u64, result: Checked<T>) -> Result<T, VerifyError> {
         match result {
-            _ if self.meter.is_late() => Err(VerifyError::Stopped { line: self.line }),
-            result => result.map_err(|reason| VerifyError::Invalid { line: self.line, reason }),
+            _ if self.meter.is_late() => Err(VerifyError::Stopped { line }),
+            result => result.map_err(|reason| VerifyError::Invalid { line, reason }),
         }
     }
 
@@ -172,12 +191,12 @@ impl<R: BufRead> File<R> {
         self.parse(&line)
     }
 
-    fn count_step(&mut self) -> Result<(), VerifyError> {
-        self.steps += 1;
+    fn count_steps(&mut self, steps: u64) -> Result<(), VerifyError> {
+        self.steps += steps;
         self.at_line(require(self.steps <= MOST_STEPS, "the proof is past 100 million steps"))
     }
 
-    /// Checks one part of a proof about free placement.
+    /// Checks one strategy for free placement.
     fn steps<const W: usize>(
         &mut self,
         position: &Position,
@@ -189,14 +208,46 @@ impl<R: BufRead> File<R> {
             let checked = match self.record()? {
                 Record::Step(step) => part.add(&step),
                 Record::Root(link) => return self.at_line(part.conclude(position, &link)),
-                Record::Columns(_) => Err("only Connect Four has columns".into()),
+                _ => Err("only Connect Four has columns and parts".into()),
             };
             self.at_line(checked)?;
-            self.count_step()?;
+            self.count_steps(1)?;
         }
     }
 
-    /// Checks one part of a proof about Connect Four.
+    /// Checks one strategy for Connect Four.
+    fn parts(&mut self, root: &Position, prover: Player, goal: Goal) -> Result<(), VerifyError> {
+        let (mut links, first_line, mut has_ended) =
+            (parts::Links::default(), self.line + 1, false);
+        while !has_ended {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while !has_ended && bytes < BATCH_BYTES {
+                let line = self.next_line()?;
+                bytes += line.len();
+                match self.parse(&line)? {
+                    Record::Part(part) => {
+                        self.count_steps(part.steps())?;
+                        batch.push((part, self.line, self.meter.clone()));
+                    }
+                    Record::End if self.line > first_line => has_ended = true,
+                    _ => return self.at_line(Err("a part of a strategy must come here".into())),
+                }
+            }
+            let check = |(part, line, meter)| {
+                (line, parts::check(&part, line == first_line, (root, prover, goal), meter))
+            };
+            let checked: Vec<_> = match batch.len() {
+                1 => batch.into_iter().map(check).collect(),
+                _ => batch.into_par_iter().map(check).collect(),
+            };
+            for (line, found) in checked {
+                self.blame(line, found.and_then(|found| links.add(found)))?;
+            }
+        }
+        self.at_line(links.conclude())
+    }
+
+    /// The same before version 3.
     fn columns(
         &mut self,
         position: &Position,
@@ -204,9 +255,9 @@ impl<R: BufRead> File<R> {
         goal: Goal,
     ) -> Result<(), VerifyError> {
         let mut columns = Vec::new().into_iter();
-        let mut choose = |_: &gravity::Walk, position: &Position| loop {
+        let mut choose = |position: &Position| loop {
             if let Some(column) = columns.next() {
-                self.count_step()?;
+                self.count_steps(1)?;
                 return self
                     .at_line(position.landing_cell(column).map_err(|error| error.to_string()));
             }
@@ -216,7 +267,7 @@ impl<R: BufRead> File<R> {
             };
         };
         let holds =
-            gravity::Walk::new(position.game(), prover, goal).holds(position, &mut choose)?;
+            columns::Walk::new(position.game(), prover, goal).holds(position, &mut choose)?;
         self.at_line(require(holds, "the strategy falls short against some play"))?;
         self.at_line(require(columns.len() == 0, "the strategy has moves left over"))
     }

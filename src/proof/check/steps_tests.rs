@@ -37,7 +37,7 @@ fn an_accepted_step_is_true() {
         let position = random_position(&mut rng, 9);
         let mut lines = proof_of(&position).into_iter();
         let header: Header = serde_json::from_value(lines.next().unwrap()).unwrap();
-        for (prover, goal) in format::parts(&position, header.value) {
+        for (prover, goal) in format::strategies(&position, header.value) {
             let mut part = Part::<1>::new(position.game(), prover, goal, Default::default());
             for line in lines.by_ref().take_while(|line| line.get("root").is_none()) {
                 for changes in (0..24).rev().map(|round: usize| round.div_ceil(12)) {

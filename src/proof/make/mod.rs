@@ -3,20 +3,23 @@
 mod gravity;
 mod placement;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 
 use flate2::{Compression, write::GzEncoder};
 use serde::Serialize;
 use thiserror::Error;
 
 use super::{
-    Theorem, check,
+    Theorem, VerifyError, check,
     format::{Header, MOST_STEPS},
 };
 use crate::{
     rules::{Position, Rule},
     search::{Outcome, Query, SolveError, Solver, Value, control::Control},
 };
+
+/// The bytes of a proof that wait for the checker in memory.
+const IN_MEMORY: usize = 1 << 20;
 
 /// Why no proof was written.
 #[derive(Debug, Error)]
@@ -35,6 +38,8 @@ pub enum ProveError {
     OutOfMemory { limit: u64 },
     #[error("the solver contradicted itself, which is a bug")]
     Contradiction,
+    #[error("the checker did not accept the proof: {0}")]
+    Refused(VerifyError),
     #[error("cannot write the proof: {0}")]
     Write(#[from] io::Error),
 }
@@ -65,35 +70,53 @@ impl Prover {
         Prover { max_steps: steps.min(MOST_STEPS), ..self }
     }
 
-    /// Writes a proof of the value of `position`. After an error, what was written is no proof.
+    /// Writes a proof of the value of `position`, once the checker has accepted it. Until then a large
+    /// one waits in a temporary file.
     ///
     /// Of `query`, the time limit, the monitor and the checkpoint apply.
     pub fn prove(
         &mut self,
         position: &Position,
         query: &Query,
-        proof: impl Write,
+        mut proof: impl Write,
     ) -> Result<Theorem, ProveError> {
         Solver::supports(position.game())?;
         if !check::is_sound_for(position.game()) {
             return Err(ProveError::Rule(position.game().rule()));
         }
-        let mut text = BufWriter::new(GzEncoder::new(proof, Compression::new(4)));
+        let draft = tempfile::spooled_tempfile(IN_MEMORY);
+        let mut text = BufWriter::new(GzEncoder::new(draft, Compression::new(4)));
         let mut out = Output { text: &mut text, steps: 0, max_steps: self.max_steps };
-        // The fastest wins make the smallest Connect Four strategies.
-        let control = Control::new(&query.clone().weak(!position.game().has_gravity()));
+        let control = Control::new(&query.clone().weak(true));
         let job = Job { position, control: &control, memory: self.memory };
         let resources = self.solver.resources();
-        let value = match Outcome::of_ended(position) {
+        match Outcome::of_ended(position) {
             Some(outcome) => out.claim(position, outcome)?,
             None if position.game().has_gravity() => {
                 gravity::prove(job, &mut self.solver, &mut out)?
             }
             None => placement::prove(job, resources, &mut out)?,
         };
-        let steps = out.steps;
-        text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.flush()?;
-        Ok(Theorem { position: position.clone(), value, steps })
+        let mut draft = text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        draft.rewind()?;
+        let checked = check::verify_within(Watched(&mut draft, &control), control.time_left());
+        let theorem = checked.map_err(|refusal| match control.should_stop() {
+            true => ProveError::Stopped,
+            false => ProveError::Refused(refusal),
+        })?;
+        draft.rewind()?;
+        io::copy(&mut draft, &mut proof)?;
+        proof.flush()?;
+        Ok(theorem)
+    }
+}
+
+/// A file that ends once the work must stop.
+struct Watched<'a, R>(R, &'a Control);
+
+impl<R: Read> Read for Watched<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1.should_stop() { Ok(0) } else { self.0.read(buffer) }
     }
 }
 

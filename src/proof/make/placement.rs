@@ -14,7 +14,7 @@ pub(super) fn prove(job: Job, resources: Resources, out: &mut Output) -> Result<
     let Job { position, control, memory } = job;
     let mut engine = strategy::strategist(position.game(), resources)?;
     let value = out.claim(position, engine.solve(position, control)?.outcome)?;
-    for (prover, goal) in format::parts(position, value) {
+    for (prover, goal) in format::strategies(position, value) {
         let (aim, mut written) =
             (Aim { position, prover, wins: goal == Goal::Win, memory, control }, Ok(()));
         let root = engine.strategy(aim, &mut |found| {

@@ -61,7 +61,7 @@ pub trait Lanes:
 }
 
 /// A single bitboard.
-pub trait Bits: Lanes<Bits = Self> + Ord + Debug + Send + Sync {
+pub trait Bits: Lanes<Bits = Self> + From<u64> + Ord + Debug + Send + Sync {
     const ZERO: Self;
     const ONE: Self;
     /// The width in 64-bit words.

@@ -24,8 +24,7 @@ pub struct Child<L> {
     /// See [`FollowUp`].
     pub holes: L,
     pub claimed_lines: L,
-    /// Where the lines start that each player can still complete.
-    pub my_lines: L,
+    /// Where the lines start that the opponent can still complete, but for vertical ones.
     pub their_lines: L,
 }
 
@@ -92,7 +91,7 @@ impl<L: Lanes> Children<L> {
                 continue;
             }
 
-            let follow_up = FollowUp::new(shape, &moved);
+            let follow_up = FollowUp::new(shape, &moved, bit.zero());
             for lane in lanes(follow_up.holes.zero_lanes() & used) {
                 let score = follow_up.score(shape, lane);
                 if score >= target {
@@ -136,7 +135,6 @@ impl<L: Lanes> Children<L> {
                 key,
                 holes,
                 claimed_lines,
-                my_lines,
                 their_lines,
             });
         }
@@ -162,7 +160,6 @@ impl<L: Lanes> Children<L> {
             key: batch.key.lane(lane),
             holes: batch.holes.lane(lane),
             claimed_lines: batch.claimed_lines.lane(lane),
-            my_lines: batch.my_lines.lane(lane),
             their_lines: batch.their_lines.lane(lane),
         }
     }

@@ -19,10 +19,24 @@ use super::{
     shape::Shape,
 };
 
+/// A piece of a strategy that a rule has found.
+pub enum Evidence<B> {
+    /// All the cells that it gives me.
+    Guarded(B),
+    /// Two cells of which it gives me one.
+    Pair(B),
+}
+
 /// What following up achieves.
 pub struct FollowUp<L> {
     /// Where they could still complete a line. The strategy holds if this is zero.
     pub holes: L,
+    /// Those lines, by direction.
+    pub open: Lines<L>,
+    /// The cells that it gives me unless they are playable, or I give them up.
+    pub upper: L,
+    /// Those that it does give me.
+    pub claimed: L,
     /// Where lines start that the strategy completes for me.
     pub my_lines: L,
     /// The horizontal ones among them.
@@ -32,29 +46,33 @@ pub struct FollowUp<L> {
 }
 
 impl<L: Lanes> FollowUp<L> {
+    /// The strategy, with no claim to the cells that are `given_up`.
     #[inline(always)]
-    pub fn new<S: Shape<Bits = L::Bits>>(shape: &S, moved: &Moved<L>) -> FollowUp<L> {
+    pub fn new<S: Shape<Bits = L::Bits>>(shape: &S, moved: &Moved<L>, given_up: L) -> FollowUp<L> {
         let lanes = moved.mine;
         let (mut upper, mut unpaired) = (lanes.splat(shape.upper()), lanes.zero());
         if (shape.cells() - moved.ply).is_multiple_of(2) {
             let threat = (moved.my_threats & !upper & !moved.playable).lowest();
             let top = lanes.splat(shape.spare()) & !up_to(shape, threat);
             upper = upper ^ top.minus(top.down(shape.height()));
-            unpaired = threat.if_zero() & lanes.splat(shape.spare());
+            unpaired = (threat & !given_up).if_zero() & lanes.splat(shape.spare());
         }
-        let claimed = moved.empty & upper & !moved.playable;
+        let claimed = moved.empty & upper & !moved.playable & !given_up;
         let my_threats = moved.my_threats & claimed;
         let mine = if shape.lines_count(moved.ply) { moved.mine | claimed } else { lanes.zero() };
         let my_lines = Lines::within(shape, mine);
 
         // They get no cell above a threat of mine: I win on the way there.
         let theirs = moved.theirs | (moved.empty & !claimed & up_to(shape, my_threats));
-        let mut holes = Lines::within(shape, theirs);
+        let theirs = if shape.lines_count(moved.ply + 1) { theirs } else { lanes.zero() };
+        let mut open = Lines::within(shape, theirs);
         // Nor do they complete a row that lies above a row of mine: mine is filled first.
-        holes.horizontal = holes.horizontal & up_to(shape, my_lines.horizontal);
-        let holes = if shape.lines_count(moved.ply + 1) { holes.union() } else { lanes.zero() };
+        open.horizontal = open.horizontal & up_to(shape, my_lines.horizontal);
         FollowUp {
-            holes: holes | unpaired,
+            holes: open.union() | unpaired,
+            open,
+            upper,
+            claimed,
             my_lines: my_lines.union(),
             my_rows: my_lines.horizontal,
             my_threats,

@@ -14,7 +14,8 @@ use std::cell::Cell;
 
 use super::{
     bits::{Bits, Lanes},
-    children::{Child, Children, Cutoff},
+    children::Child,
+    follow_up::Evidence,
     node::Node,
     patterns::{Lines, playable, runs, up_to},
     score::Score,
@@ -27,31 +28,8 @@ const MOST_STEPS: u32 = 4096;
 /// With more lines open than this, a search for cells to guard seldom succeeds.
 const GUARDED_LINES: u32 = 12;
 
-impl<L: Lanes> Children<L> {
-    /// Looks for a candidate that reaches `target` by guarding the opponent's lines.
-    #[inline(always)]
-    pub fn guard<S: Shape<Bits = L::Bits>>(
-        &self,
-        shape: &S,
-        node: &Node<L::Bits>,
-        target: Score,
-    ) -> Result<(), Cutoff<L::Bits>> {
-        if target <= 0 {
-            for &candidate in &self.candidates {
-                let child = self.get(candidate);
-                if child.their_lines.count() <= GUARDED_LINES
-                    && let Some(score) = guarded_score(self.lanes, shape, node, &child, target)
-                {
-                    return Err(Cutoff { bit: child.bit, score });
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
 /// The position after my move, and the score to reach.
-struct Guard<'a, S: Shape> {
+struct Guard<'a, S: Shape, F> {
     shape: &'a S,
     theirs: S::Bits,
     empty: S::Bits,
@@ -61,9 +39,11 @@ struct Guard<'a, S: Shape> {
     my_turns: u64,
     target: Score,
     steps_left: Cell<u32>,
+    found: F,
 }
 
-/// My score at least, after a safe move to `child`, if guarding shows that it reaches `target`.
+/// My score at least, after a safe move to `child`, if guarding shows that it reaches `target`. In
+/// that case `found` gets the strategy.
 #[inline(always)]
 pub fn guarded_score<S: Shape, L: Lanes>(
     lanes: L,
@@ -71,7 +51,11 @@ pub fn guarded_score<S: Shape, L: Lanes>(
     node: &Node<S::Bits>,
     child: &Child<S::Bits>,
     target: Score,
+    found: impl Fn(Evidence<S::Bits>),
 ) -> Option<Score> {
+    if target > 0 || child.their_lines.count() > GUARDED_LINES {
+        return None;
+    }
     let stones = node.stones | child.bit;
     let guard = Guard {
         shape,
@@ -82,6 +66,7 @@ pub fn guarded_score<S: Shape, L: Lanes>(
         my_turns: 0x5555_5555_5555_5555 << (node.empty(shape) % 2),
         target,
         steps_left: Cell::new(MOST_STEPS),
+        found,
     };
     // Their threats are lines with one cell left, so those cells must be guarded. Taking a guarded
     // cell would open another just above it.
@@ -93,7 +78,7 @@ pub fn guarded_score<S: Shape, L: Lanes>(
     guard.extend(lanes, guarded, S::Bits::ZERO, &Lines::within(shape, guard.theirs | guard.empty))
 }
 
-impl<S: Shape> Guard<'_, S> {
+impl<S: Shape, F: Fn(Evidence<S::Bits>)> Guard<'_, S, F> {
     /// Tries to stop the rest of `lines`, given the cells that are `guarded` and `paired` so far.
     #[inline(always)]
     fn extend<L: Lanes>(
@@ -127,7 +112,7 @@ impl<S: Shape> Guard<'_, S> {
         // I stop vertical lines by answering on top of each stone, unless that cell is below a
         // guarded one or my answer is due elsewhere.
         let unanswered = self.theirs | (open & (paired | guarded.down(2)));
-        if shape.height() >= k && runs(unanswered, 1, k - 1) & open.down(k - 1) != none {
+        if shape.fits().1 && runs(unanswered, 1, k - 1) & open.down(k - 1) != none {
             return None;
         }
 
@@ -135,6 +120,7 @@ impl<S: Shape> Guard<'_, S> {
         let stride = shape.stride();
         let mut across = [lines.horizontal, lines.rising, lines.falling];
         let Some(direction) = across.iter().position(|&starts| starts != none) else {
+            (self.found)(Evidence::Guarded(guarded));
             return Some(score);
         };
         let (start, step) =
@@ -149,6 +135,7 @@ impl<S: Shape> Guard<'_, S> {
             let [horizontal, rising, falling] = across;
             let rest = Lines { horizontal, rising, falling, ..lines };
             if let Some(score) = self.extend(lanes, guarded, paired | left | right, &rest) {
+                (self.found)(Evidence::Pair(left | right));
                 return Some(score);
             }
         }
@@ -170,9 +157,9 @@ impl<S: Shape> Guard<'_, S> {
         let (mut sizes, mut without_column, mut column) = (1u64, 1, u32::MAX);
         while guarded != S::Bits::ZERO {
             let at = guarded.pop().first();
-            without_column = if at / stride == column { without_column } else { sizes };
-            column = at / stride;
-            let reserve = stride - at % stride;
+            without_column = if self.shape.column(at) == column { without_column } else { sizes };
+            column = self.shape.column(at);
+            let reserve = (column + 1) * stride - at;
             if self.shape.cells() + self.shape.width() >= 64
                 && reserve > without_column.leading_zeros()
             {

@@ -3,29 +3,37 @@
 pub(crate) mod bits;
 pub(super) mod book;
 pub(crate) mod children;
+mod double;
 pub(crate) mod features;
 mod follow_up;
 mod guard;
+mod inverse;
 mod key;
+mod ledger;
 pub(crate) mod network;
 pub(crate) mod node;
 mod order;
 mod patterns;
+pub(super) mod ranking;
 mod root;
 pub(crate) mod score;
 mod search;
 pub(crate) mod shape;
+pub(crate) mod shortcut;
+pub(crate) mod strategy;
 mod table;
 mod team;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", site))]
-pub(crate) mod vector;
+mod vector;
+pub(crate) mod weights;
 
 use ethnum::U256;
 
 use self::{
     bits::Lanes,
+    double::Double,
     network::Learned,
     order::{ByThreats, Order},
     root::Root,
@@ -58,44 +66,80 @@ fn supports(game: &Game) -> Result<(), SolveError> {
 
 /// The fastest engine for a supported game on this processor.
 fn engine(game: &Game, resources: Resources) -> Made {
-    match (game.width() * (game.height() + 1), is_ordinary_four(game)) {
-        _ if Standard::is(game) && cfg!(target_endian = "little") => {
-            one_word(Isa::fastest(), Standard, Learned::trained(), resources)
-        }
-        (..=64, true) => {
-            one_word(Isa::fastest(), AnySize::<u64, true>::of(game), ByThreats, resources)
-        }
-        (..=64, false) => {
-            one_word(Isa::fastest(), AnySize::<u64, false>::of(game), ByThreats, resources)
-        }
-        (..=128, true) => boxed(AnySize::<u128, true>::of(game), 0u128, ByThreats, resources),
-        (..=128, false) => boxed(AnySize::<u128, false>::of(game), 0u128, ByThreats, resources),
-        _ => boxed(AnySize::<U256, false>::of(game), U256::ZERO, ByThreats, resources),
+    with_lanes(Isa::fastest(), true, Making { game, resources })
+}
+
+/// Whether the networks serve `game`.
+fn is_learned(game: &Game) -> bool {
+    let is_small = game.width() * (game.height() + 1) <= 128 && game.height() <= double::MAX_HEIGHT;
+    game.has_gravity() && is_ordinary_four(game) && is_small && cfg!(target_endian = "little")
+}
+
+/// Work that is compiled for each kind of vector.
+pub(crate) trait WithLanes {
+    type Output;
+    fn run<L: Lanes<Bits = u64>>(self, lanes: L) -> Self::Output;
+}
+
+/// Does `work` with the vectors of `isa` or, if it `may_widen`, with the wider ones that it has.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only AVX2 widens"))]
+pub(crate) fn with_lanes<W: WithLanes>(isa: Isa, may_widen: bool, work: W) -> W::Output {
+    match isa {
+        Isa::Portable => work.run(0u64),
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx2(avx2) => match avx2.widened().filter(|_| may_widen) {
+            Some(avx512) => work.run(vector::Vector::new(avx512)),
+            None => work.run(vector::Vector::new(avx2)),
+        },
+        #[cfg(target_arch = "aarch64")]
+        Isa::Neon(neon) => work.run(vector::Vector::new(neon)),
+        #[cfg(site)]
+        Isa::Simd128(simd) => work.run(vector::Vector::new(simd)),
     }
 }
 
-fn one_word<S: Shape<Bits = u64>>(
-    isa: Isa,
+struct Making<'a> {
+    game: &'a Game,
+    resources: Resources,
+}
+
+impl WithLanes for Making<'_> {
+    type Output = Made;
+
+    fn run<L: Lanes<Bits = u64>>(self, lanes: L) -> Made {
+        let Making { game, resources } = self;
+        match (game.width() * (game.height() + 1), is_learned(game)) {
+            (_, true) if Standard::is(game) => learned(game, Standard, lanes, resources),
+            (..=64, true) => learned(game, AnySize::<u64, true>::of(game), lanes, resources),
+            (..=64, false) => {
+                boxed(game, AnySize::<u64, false>::of(game), lanes, ByThreats, resources)
+            }
+            (..=128, true) => {
+                learned(game, AnySize::<u128, true>::of(game), Double::new(lanes), resources)
+            }
+            (..=128, false) => {
+                boxed(game, AnySize::<u128, false>::of(game), 0u128, ByThreats, resources)
+            }
+            _ => boxed(game, AnySize::<U256, false>::of(game), U256::ZERO, ByThreats, resources),
+        }
+    }
+}
+
+fn learned<S: Shape, L: Lanes<Bits = S::Bits>>(
+    game: &Game,
     shape: S,
-    order: impl Order<S>,
+    lanes: L,
     resources: Resources,
 ) -> Made {
-    match isa {
-        Isa::Portable => boxed(shape, 0u64, order, resources),
-        #[cfg(target_arch = "x86_64")]
-        Isa::Avx2(avx2) => boxed(shape, vector::Four::new(avx2), order, resources),
-        #[cfg(target_arch = "aarch64")]
-        Isa::Neon(neon) => boxed(shape, vector::Four::new(neon), order, resources),
-        #[cfg(site)]
-        Isa::Simd128(simd) => boxed(shape, vector::Four::new(simd), order, resources),
-    }
+    boxed(game, shape, lanes, Learned::trained(&shape), resources)
 }
 
 fn boxed<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>>(
+    game: &Game,
     shape: S,
     lanes: L,
     order: O,
     resources: Resources,
 ) -> Made {
-    Ok(Box::new(Root::new(shape, lanes, order, resources)?))
+    Ok(Box::new(Root::new(game, shape, lanes, order, resources)?))
 }

@@ -1,125 +1,18 @@
-//! The learned move order for 7x6: a network of one hidden layer that predicts, for each move, how
-//! cheaply it can be proved to reach the target.
+//! The learned move order: a network of one hidden layer that predicts, for each move, how cheaply
+//! it can be proved to reach the target.
+
+use bytemuck::Zeroable;
 
 use super::{
-    bits::Lanes,
+    bits::{Bits, Lanes},
     children::Children,
-    features::{self, PLANES, ROWS, plane_rows},
+    features::{self, COVERED, GAINING, LOSING, PLANES, each_row, plane_row},
     node::Node,
     order::{ByThreats, Order},
     score::Score,
-    shape::Standard,
+    shape::Shape,
+    weights::{self, HIDDEN, Row, Term},
 };
-
-pub const HIDDEN: usize = 128;
-
-/// A kind of weight: 16-bit integers in the search, and floats in training.
-pub trait Weight: Copy + Default {
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
-    /// The weighted sum of the positive part of `hidden`, as an integer of the same order.
-    fn output(hidden: &[Self; HIDDEN], weights: &[Self; HIDDEN]) -> i32;
-}
-
-impl Weight for i16 {
-    #[inline(always)]
-    fn plus(self, other: i16) -> i16 {
-        self.wrapping_add(other)
-    }
-    #[inline(always)]
-    fn minus(self, other: i16) -> i16 {
-        self.wrapping_sub(other)
-    }
-    #[inline(always)]
-    fn output(hidden: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
-        let mut sum = 0i32;
-        for i in 0..HIDDEN {
-            sum = sum.wrapping_add(i32::from(hidden[i].max(0)) * i32::from(weights[i]));
-        }
-        sum
-    }
-}
-
-/// One player's weights.
-#[derive(Clone)]
-#[repr(C, align(64))]
-pub struct Side<W>(pub [[W; HIDDEN]; ROWS]);
-
-impl<W: Weight> Side<W> {
-    #[inline(always)]
-    pub fn add(&self, hidden: &mut [W; HIDDEN], row: usize) {
-        let row = &self.0[row];
-        for i in 0..HIDDEN {
-            hidden[i] = hidden[i].plus(row[i]);
-        }
-    }
-
-    #[inline(always)]
-    fn remove(&self, hidden: &mut [W; HIDDEN], row: usize) {
-        let row = &self.0[row];
-        for i in 0..HIDDEN {
-            hidden[i] = hidden[i].minus(row[i]);
-        }
-    }
-
-    /// Sets each candidate's priority to the network's output. The hidden layer is summed once for
-    /// the node, and then changed by the few features in which each move differs.
-    #[inline(always)]
-    pub fn rank<L: Lanes<Bits = u64>>(
-        &self,
-        node: &Node<u64>,
-        target: Score,
-        children: &mut Children<L>,
-    ) {
-        let before = features::planes(node, 0, node.my_threats);
-        let mut shared = [W::default(); HIDDEN];
-        for (plane, &bits) in before.iter().enumerate() {
-            plane_rows(
-                plane,
-                bits,
-                #[inline(always)]
-                |row| self.add(&mut shared, row),
-            );
-        }
-        for row in features::node_rows(node, target) {
-            self.add(&mut shared, row);
-        }
-        let (mut batch, mut after) = (usize::MAX, [children.lanes; PLANES]);
-        for i in 0..children.candidates.len() {
-            let candidate = children.candidates[i];
-            let index = candidate.index as usize;
-            if batch != index / L::COUNT {
-                batch = index / L::COUNT;
-                after = features::planes(
-                    node,
-                    children.batches[batch].bit,
-                    children.batches[batch].my_threats,
-                );
-            }
-            let mut hidden = shared;
-            for plane in 0..PLANES {
-                let now = after[plane].lane(index % L::COUNT);
-                plane_rows(
-                    plane,
-                    now & !before[plane],
-                    #[inline(always)]
-                    |row| self.add(&mut hidden, row),
-                );
-                plane_rows(
-                    plane,
-                    before[plane] & !now,
-                    #[inline(always)]
-                    |row| self.remove(&mut hidden, row),
-                );
-            }
-            for row in features::move_rows(&children.get(candidate)) {
-                self.add(&mut hidden, row);
-            }
-            children.candidates[i].priority =
-                W::output(&hidden, &self.0[features::output_row(target)]);
-        }
-    }
-}
 
 /// The network's output for odds of e to 1.
 pub const LOGIT: i32 = 1 << 18;
@@ -129,25 +22,141 @@ const PLAIN_POINT: i32 = LOGIT / 25;
 /// A move is doubtful if its output is below this for each empty cell: larger proofs score lower.
 const DOUBT_A_CELL: i32 = -LOGIT / 20;
 
-/// The network for careful rankings, and [`ByThreats`] for the rest.
-pub struct Learned(&'static [Side<i16>]);
+/// The *ease* of a move is `size.powf(-SHRINK)`, where `size` counts the nodes of the smallest proof
+/// that it reaches the target, and 0 if it does not.
+pub const SHRINK: f32 = 0.12;
 
-impl Learned {
-    /// The file has the weights for the first player and for the second, in little-endian order.
-    pub fn trained() -> Learned {
-        // SAFETY: any bytes are valid integers.
-        let (_, sides, _) = unsafe { crate::host::asset!("connect4-7x6.weights").align_to() };
-        assert_eq!(sides.len(), 2);
-        Learned(sides)
+/// The ease that the network predicts by this output.
+#[inline(always)]
+pub fn ease(output: i32) -> f32 {
+    1.0 / (1.0 + (-output as f32 / LOGIT as f32).exp())
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn add(&mut self, other: &Row) {
+        for i in 0..HIDDEN {
+            self.0[i] = self.0[i].wrapping_add(other.0[i]);
+        }
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, other: &Row) {
+        for i in 0..HIDDEN {
+            self.0[i] = self.0[i].wrapping_sub(other.0[i]);
+        }
+    }
+
+    /// The weighted sum of the positive part of this hidden layer.
+    #[inline(always)]
+    pub fn output(&self, weights: &Row) -> i32 {
+        let mut sum = 0i32;
+        for i in 0..HIDDEN {
+            sum = sum.wrapping_add(i32::from(self.0[i].max(0)) * i32::from(weights.0[i]));
+        }
+        sum
     }
 }
 
-impl Order<Standard> for Learned {
+/// The network of one shape for careful rankings, and [`ByThreats`] for the rest.
+pub struct Learned {
+    /// For an even number of empty cells, and for an odd number.
+    pub sides: [Vec<Row>; 2],
+}
+
+impl Learned {
+    /// For a shape of ordinary Connect Four.
+    pub fn trained(shape: &impl Shape) -> Learned {
+        Learned::new(shape, &weights::terms(shape), weights::trained(shape))
+    }
+
     #[inline(always)]
-    fn rank<L: Lanes<Bits = u64>>(
+    pub fn new(shape: &impl Shape, terms: &[Term], stored: [&[Row]; 2]) -> Learned {
+        let mut sides = [(); 2].map(|()| vec![Row::zeroed(); plane_row(shape, PLANES)]);
+        for (rows, stored) in sides.iter_mut().zip(stored) {
+            for term in terms {
+                let mut row = stored[term.feature];
+                if term.is_swapped {
+                    let (left, right) = row.0.split_at_mut(HIDDEN / 2);
+                    left.swap_with_slice(right);
+                }
+                rows[term.row].add(&row);
+            }
+        }
+        Learned { sides }
+    }
+
+    /// Sets each candidate's priority to the network's output. The hidden layer is summed once for
+    /// the node, and then changed by the few features in which each move differs.
+    #[inline(always)]
+    pub fn predict<S: Shape, L: Lanes<Bits = S::Bits>>(
         &self,
-        shape: &Standard,
-        node: &Node<u64>,
+        shape: &S,
+        node: &Node<S::Bits>,
+        target: Score,
+        children: &mut Children<L>,
+    ) {
+        let rows = &self.sides[node.empty(shape) as usize % 2][..];
+        let before = features::planes(shape, node, S::Bits::ZERO, node.my_threats);
+        let mut shared = Row::zeroed();
+        for (plane, &bits) in before.iter().enumerate() {
+            each_row(
+                plane_row(shape, plane),
+                bits,
+                #[inline(always)]
+                |row| shared.add(&rows[row]),
+            );
+        }
+        for row in features::node_rows(node.empty(shape), target) {
+            shared.add(&rows[row]);
+        }
+        let (mut batch, mut after) = (usize::MAX, [children.lanes; PLANES]);
+        for i in 0..children.candidates.len() {
+            let (index, child) =
+                (children.candidates[i].index as usize, children.get(children.candidates[i]));
+            if batch != index / L::COUNT {
+                batch = index / L::COUNT;
+                let moves = &children.batches[batch];
+                after = features::planes(shape, node, moves.bit, moves.my_threats);
+            }
+            let mut hidden = shared;
+            for plane in GAINING {
+                let gained = after[plane].lane(index % L::COUNT) & !before[plane];
+                each_row(
+                    plane_row(shape, plane),
+                    gained,
+                    #[inline(always)]
+                    |row| hidden.add(&rows[row]),
+                );
+            }
+            for plane in COVERED {
+                if before[plane] & child.bit != S::Bits::ZERO {
+                    hidden.remove(&rows[plane_row(shape, plane) + child.bit.first() as usize]);
+                }
+            }
+            for plane in LOSING {
+                let lost = before[plane] & !after[plane].lane(index % L::COUNT);
+                each_row(
+                    plane_row(shape, plane),
+                    lost,
+                    #[inline(always)]
+                    |row| hidden.remove(&rows[row]),
+                );
+            }
+            for row in features::move_rows(&child) {
+                hidden.add(&rows[row]);
+            }
+            children.candidates[i].priority = hidden.output(&rows[features::output_row(target)]);
+        }
+    }
+}
+
+impl<S: Shape> Order<S> for Learned {
+    #[inline(always)]
+    fn rank<L: Lanes<Bits = S::Bits>>(
+        &self,
+        shape: &S,
+        node: &Node<S::Bits>,
         target: Score,
         careful: bool,
         children: &mut Children<L>,
@@ -155,7 +164,7 @@ impl Order<Standard> for Learned {
         if !careful {
             return ByThreats.rank(shape, node, target, false, children);
         }
-        self.0[node.ply as usize % 2].rank(node, target, children);
+        self.predict(shape, node, target, children);
         for i in 0..children.candidates.len() {
             let plain = ByThreats::priority(shape, node, &children.get(children.candidates[i]));
             let candidate = &mut children.candidates[i];

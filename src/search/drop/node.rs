@@ -36,7 +36,11 @@ impl<B: Bits> Node<B> {
     }
 
     pub fn from_stones<S: Shape<Bits = B>>(shape: &S, mine: B, stones: B) -> Node<B> {
-        let (ply, empty) = (stones.count(), shape.board() ^ stones);
+        Node::at_ply(shape, mine, stones, stones.count())
+    }
+
+    pub fn at_ply<S: Shape<Bits = B>>(shape: &S, mine: B, stones: B, ply: u32) -> Node<B> {
+        let empty = shape.board() ^ stones;
         let threats_of =
             |own, ply| if shape.lines_count(ply) { threats(shape, own, empty) } else { B::ZERO };
         let (my_threats, their_threats) =

@@ -33,7 +33,7 @@ impl ByThreats {
         // These are the cells that fall to me if both players fill columns in turn.
         let my_cells =
             if node.empty(shape).is_multiple_of(2) { !shape.upper() } else { shape.upper() };
-        let off_centre = (2 * (child.bit.first() / shape.stride()) + 1).abs_diff(shape.width());
+        let off_centre = (2 * shape.column(child.bit.first()) + 1).abs_diff(shape.width());
         let wastes_a_threat = child.bit.up(1) & node.my_threats != S::Bits::ZERO;
         16 * threats.count() as i32
             + 8 * (threats & my_cells).count() as i32

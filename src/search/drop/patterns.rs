@@ -16,7 +16,7 @@ pub struct Lines<L> {
 /// Directions in which no line fits give `$zero`, so no shift passes the width of a bitboard.
 macro_rules! by_direction {
     ($shape:expr, $zero:expr, |$step:ident| $value:expr) => {{
-        let (wide, tall) = ($shape.width() >= $shape.k(), $shape.height() >= $shape.k());
+        let (wide, tall) = $shape.fits();
         let stride = $shape.stride();
         Lines {
             vertical: by_direction!(tall, $zero, $step = 1, $value),

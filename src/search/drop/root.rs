@@ -1,25 +1,30 @@
 //! Finds a position's score with a series of null-window searches, on as many threads and as large
 //! a table as the work turns out to need.
 
-use std::{io, sync::Arc};
+use std::sync::{Arc, Mutex};
 
 use super::{
     bits::{Bits, Lanes},
     book::Book,
+    children::Children,
+    ledger::Ledger,
     node::Node,
     order::Order,
     patterns::playable,
     score::{self, Score, win_in},
     search::{Context, Workspace},
     shape::Shape,
+    strategy::{self, Stacks, Strategy},
     table::{Bounds, Table},
 };
 use crate::{
-    rules::Position,
+    rules::{Game, Position},
     search::{
         Outcome, SolveError,
+        checkpoint::WORTH_SAVING,
         control::Control,
         engine::{Engine, Resources, Verdict},
+        memory::lock,
     },
 };
 
@@ -35,14 +40,25 @@ const LOOK_SHARE: u64 = 16;
 const NEAR_BYTES: usize = 512 << 10;
 const THREAD_BYTES: usize = NEAR_BYTES + (128 << 10);
 
+/// A ledger takes this part of the memory, up to what is saved in a moment.
+const LEDGER_SHARE: usize = 16;
+const LEDGER_BYTES: usize = 64 << 20;
+
 /// The Connect Four engine for one shape, one kind of lanes and one move order.
-pub struct Root<S, L, O> {
+pub struct Root<S: Shape, L, O> {
+    game: Game,
     shape: S,
     order: O,
     table: Table,
     book: Option<Arc<Book>>,
     /// One for each thread.
     workspaces: Vec<Workspace<L>>,
+    /// The bytes that the table and the ledger may take between them.
+    memory: usize,
+    /// Made for the first search that has a checkpoint.
+    ledger: Option<Mutex<Ledger<S::Bits>>>,
+    /// For [`Strategy`].
+    children: Children<L>,
     stage: usize,
     /// The nodes searched since the engine was made.
     searched: u64,
@@ -50,6 +66,7 @@ pub struct Root<S, L, O> {
 
 impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
     pub fn new(
+        game: &Game,
         shape: S,
         lanes: L,
         order: O,
@@ -57,19 +74,53 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
     ) -> Result<Self, SolveError> {
         let threads = threads.min(memory / (2 * THREAD_BYTES)).max(1);
         let refused = |source| SolveError::Memory { bytes: memory, source };
-        let mut table = Table::new::<S::Bits>(memory - threads * THREAD_BYTES, shape.bits())
-            .map_err(refused)?;
+        let for_table = memory - threads * THREAD_BYTES;
+        let mut table = Table::new::<S::Bits>(for_table, shape.bits()).map_err(refused)?;
         table.set_size::<S::Bits>(STAGES[0].0);
         let workspaces = (0..threads)
             .map(|_| Workspace::new(&shape, lanes, NEAR_BYTES).map_err(refused))
             .collect::<Result<_, _>>()?;
-        Ok(Root { shape, order, table, book: None, workspaces, stage: 0, searched: 0 })
+        Ok(Root {
+            game: game.clone(),
+            shape,
+            order,
+            table,
+            book: None,
+            workspaces,
+            memory: for_table,
+            ledger: None,
+            children: Children::new(lanes),
+            stage: 0,
+            searched: 0,
+        })
     }
 
-    /// The tightest bounds on the score that `control` allows, and a move that keeps the lower.
-    fn narrow(&mut self, node: &Node<S::Bits>, control: &Control) -> (Bounds, S::Bits) {
+    /// Loads the query's checkpoint if it is new, and otherwise saves it `now` or when that is due.
+    fn keep_checkpoint(&mut self, control: &Control, now: bool) -> Result<(), SolveError> {
+        if control.checkpoint().is_none() {
+            return Ok(());
+        }
+        let ledger = self.ledger.get_or_insert_with(|| {
+            let bytes = (self.memory / LEDGER_SHARE).min(LEDGER_BYTES);
+            self.stage = STAGES.len();
+            self.table.reset::<S::Bits>(self.memory - bytes);
+            Mutex::new(Ledger::new(&self.game, bytes))
+        });
+        lock(ledger).keep(&self.table, control, now)
+    }
+
+    /// Bounds on the score, and a move that keeps the lower. As far as `control` allows, they decide
+    /// the `wanted` target or, with none, meet.
+    fn narrow(
+        &mut self,
+        node: &Node<S::Bits>,
+        wanted: Option<Score>,
+        control: &Control,
+    ) -> Result<(Bounds, S::Bits), SolveError> {
+        self.keep_checkpoint(control, false)?;
         let (empty, playable) = (node.empty(&self.shape), playable(&self.shape, node.stones));
-        let exactly = |score, moves: S::Bits| (Bounds { low: score, high: score }, moves.lowest());
+        let exactly =
+            |score, moves: S::Bits| Ok((Bounds { low: score, high: score }, moves.lowest()));
         if node.wins(&self.shape) != S::Bits::ZERO {
             return exactly(win_in(1, empty), node.wins(&self.shape));
         }
@@ -84,18 +135,23 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             (Bounds { low: -win_in(4, empty), high: win_in(3, empty) }, node.moves.lowest());
         let enough =
             control.enough().map(|plies| win_in(plies.min(empty as usize) as u32, empty).max(1));
-        let mut budget = ALONE;
-        while let Some(target) = inner_target(known.0, enough)
+        let next = |bounds: Bounds| match wanted {
+            Some(target) => bounds.decide(target).is_none().then_some(target),
+            None => inner_target(bounds, enough),
+        };
+        let (mut budget, before) = (ALONE, control.nodes());
+        while let Some(target) = next(known.0)
             && !control.should_stop()
         {
-            if self.test(node, target, budget, control, &mut known) {
+            if self.attempt(node, target, budget, control, &mut known) {
                 continue;
             }
+            self.keep_checkpoint(control, false)?;
             // That search may wander for ever past a short win, so a share of the work goes to
             // looking for one. The table lets both resume about where they stopped.
             let until = control.nodes().saturating_add(budget / LOOK_SHARE);
             while let Some(target) = outer_target(known.0)
-                && self.test(
+                && self.attempt(
                     node,
                     target,
                     until.saturating_sub(control.nodes()),
@@ -105,11 +161,12 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             {}
             budget = budget.saturating_mul(4);
         }
-        known
+        self.keep_checkpoint(control, control.nodes() - before >= WORTH_SAVING)?;
+        Ok(known)
     }
 
     /// Adds one null-window search to what is `known`, unless it takes more than `budget` nodes.
-    fn test(
+    fn attempt(
         &mut self,
         node: &Node<S::Bits>,
         target: Score,
@@ -128,6 +185,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             order: &self.order,
             table: &self.table,
             book: self.book.as_deref(),
+            ledger: self.ledger.as_ref().filter(|_| control.checkpoint().is_some()),
             control,
             until: before.saturating_add(budget.min(stage_left)),
         };
@@ -150,15 +208,9 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
 
 impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Engine for Root<S, L, O> {
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
-        if let Some(path) = control.checkpoint() {
-            let source = io::Error::new(
-                io::ErrorKind::Unsupported,
-                "Connect Four searches keep none; `inarow book` saves its work as it goes",
-            );
-            return Err(SolveError::Checkpoint { path: path.into(), source });
-        }
         control.count(1);
-        let (Bounds { low, high }, best) = self.narrow(&Node::of(&self.shape, position), control);
+        let (Bounds { low, high }, best) =
+            self.narrow(&Node::of(&self.shape, position), None, control)?;
         let outcome = score::outcome(position, low, high);
         Ok(Verdict {
             outcome,
@@ -166,8 +218,47 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Engine for Root<S, L, O> {
         })
     }
 
+    fn test(
+        &mut self,
+        position: &Position,
+        is_enough: &dyn Fn(Outcome) -> bool,
+        control: &Control,
+    ) -> Result<Option<[Outcome; 2]>, SolveError> {
+        control.count(1);
+        let target = score::least(position, is_enough);
+        let (bounds, _) = self.narrow(&Node::of(&self.shape, position), Some(target), control)?;
+        Ok(Some([bounds.low, bounds.high].map(|score| score::outcome(position, score, score))))
+    }
+
     fn use_book(&mut self, book: Option<Arc<Book>>) {
         self.book = book;
+    }
+
+    fn strategy(&mut self) -> Option<&mut dyn Strategy> {
+        Some(self)
+    }
+}
+
+impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Strategy for Root<S, L, O> {
+    fn column(
+        &mut self,
+        stacks: Stacks,
+        must_win: bool,
+        control: &Control,
+    ) -> Result<Option<usize>, SolveError> {
+        let Some(node) = stacks.node(&self.shape, 0) else { return Ok(None) };
+        let target = Score::from(must_win);
+        let bit = match strategy::by_rule(&self.shape, &node, target, &mut self.children) {
+            Some(bit) => Some(bit),
+            None => Some(self.narrow(&node, Some(target), control)?)
+                .filter(|(bounds, _)| bounds.low >= target)
+                .map(|(_, bit)| bit),
+        };
+        Ok(bit.map(|bit| self.shape.column(bit.first()) as usize))
+    }
+
+    fn rule(&self, stacks: Stacks, must_win: bool) -> Option<(u128, Vec<u128>)> {
+        strategy::rule(&self.shape, stacks, Score::from(must_win))
     }
 }
 

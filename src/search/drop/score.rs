@@ -45,3 +45,10 @@ pub fn outcome(position: &Position, low: Score, high: Score) -> Outcome {
         _ => Outcome::without_line(position),
     }
 }
+
+/// The least score of `position` whose outcome `is_enough`, or one more than the best.
+pub fn least(position: &Position, is_enough: impl Fn(Outcome) -> bool) -> Score {
+    let empty = (position.game().cells() - position.ply()) as u32;
+    let mut scores = -win_in(2, empty)..=win_in(1, empty);
+    scores.find(|&score| is_enough(outcome(position, score, score))).unwrap_or(win_in(1, empty) + 1)
+}

@@ -1,19 +1,21 @@
 //! The null-window search: can the player to move reach a target score?
 
-use std::{io, thread};
+use std::{io, sync::Mutex, thread};
 
 use super::{
     bits::{Bits, Lanes},
     book::Book,
     children::{Child, Children, Cutoff},
+    ledger::{LEAST_NODES, Ledger},
     node::Node,
     order::Order,
     score::{Score, win_in},
     shape::Shape,
+    shortcut::shortcut,
     table::{Bounds, Table},
     team::{Interrupt, Member, Team},
 };
-use crate::search::control::Control;
+use crate::search::{control::Control, memory::lock};
 
 /// The nodes between looks at the clock and at the other threads.
 const POLL: u64 = 256;
@@ -22,6 +24,9 @@ const POLL: u64 = 256;
 const NEAR_PLIES: u32 = 16;
 /// The priority of a move that another thread is searching, put off until the others are done.
 const POSTPONED: i32 = i32::MIN;
+
+/// So many plies below the root count towards the share that is done.
+const WATCHED_PLIES: usize = 32;
 
 /// What one thread keeps from search to search.
 pub struct Workspace<L> {
@@ -37,16 +42,19 @@ impl<L: Lanes> Workspace<L> {
         table_bytes: usize,
     ) -> io::Result<Self> {
         let levels = (0..shape.cells()).map(|_| Children::new(lanes)).collect();
-        Ok(Workspace { near: Table::new::<S::Bits>(table_bytes, shape.bits())?, levels })
+        let mut near = Table::new::<S::Bits>(table_bytes, shape.bits())?;
+        near.is_private = true;
+        Ok(Workspace { near, levels })
     }
 }
 
 /// What all the threads of a search use.
-pub struct Context<'a, S, O> {
+pub struct Context<'a, S: Shape, O> {
     pub shape: S,
     pub order: &'a O,
     pub table: &'a Table,
     pub book: Option<&'a Book>,
+    pub ledger: Option<&'a Mutex<Ledger<S::Bits>>>,
     pub control: &'a Control,
     /// The search stops once `control` has counted this many nodes.
     pub until: u64,
@@ -72,7 +80,10 @@ impl<S: Shape, O: Order<S>> Context<'_, S, O> {
             context: Context { ..*self },
             near: &workspace.near,
             near_from: self.shape.cells().saturating_sub(NEAR_PLIES + spare),
+            is_watched: member.as_ref().is_none_or(Member::is_first),
             member,
+            root_ply: node.ply,
+            path: [[0, 1]; WATCHED_PLIES],
             nodes: 0,
             best: S::Bits::ZERO,
         };
@@ -112,6 +123,11 @@ struct Search<'a, S: Shape, O> {
     /// The first ply whose moves lead to nodes in the `near` table.
     near_from: u32,
     member: Option<Member<'a, S::Bits>>,
+    /// Whether this is the thread that reports.
+    is_watched: bool,
+    root_ply: u32,
+    /// For each ply below the root: how many moves are done, of how many that are expected.
+    path: [[u8; 2]; WATCHED_PLIES],
     nodes: u64,
     /// The move of the latest node to reach its target. In the end that is the root.
     best: S::Bits,
@@ -144,7 +160,7 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
     ) -> Result<Score, Interrupt> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {
-            self.poll()?;
+            self.poll(node.ply)?;
         }
         let (children, deeper) = levels.split_first_mut().expect("a level for each empty cell");
         let mut most = match self.shortlist(node, target, hopeful, children) {
@@ -152,7 +168,9 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
             Err(Cutoff { bit, score }) => return Ok(self.cut(bit, score)),
         };
         if children.candidates.len() > 1 {
-            self.context.order.rank(&self.context.shape, node, target, hopeful, children);
+            // Near the horizon a careful ranking saves less time than it takes.
+            let careful = hopeful && node.ply < self.near_from;
+            self.context.order.rank(&self.context.shape, node, target, careful, children);
         }
 
         let shared = node.ply < self.near_from && self.member.is_some();
@@ -160,6 +178,11 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         while let Some(mut candidate) = children.take_best() {
             let child = children.get(candidate);
             let refutable = !hopeful || candidate.doubtful || tried;
+            if let Some(step) = self.path.get_mut((node.ply - self.root_ply) as usize) {
+                let all = node.moves.count() as u8;
+                *step =
+                    if hopeful { [0, 1] } else { [all - 1 - children.candidates.len() as u8, all] };
+            }
             let score = if shared {
                 // A hopeful node's first move should decide it, so all threads follow that one.
                 // Otherwise each takes a move of its own, and comes back to help with the rest.
@@ -218,7 +241,7 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         }
         children.candidates.truncate(kept);
         if hopeful {
-            children.guard(shape, node, target)?;
+            shortcut(shape, node, target, children)?;
         }
         Ok(most)
     }
@@ -247,11 +270,14 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
     ) -> Result<Score, Interrupt> {
         let before = self.nodes;
         let score = self.visit(&child.node(node), 1 - target, refutable, deeper)?;
-        self.table_after(node).put(
-            child.key,
-            Bounds::from_search(score, 1 - target),
-            self.nodes - before,
-        );
+        let (bounds, nodes) = (Bounds::from_search(score, 1 - target), self.nodes - before);
+        self.table_after(node).put(child.key, bounds, nodes);
+        if nodes >= LEAST_NODES
+            && node.ply < self.near_from
+            && let Some(ledger) = self.context.ledger
+        {
+            lock(ledger).add(child.key, bounds, nodes);
+        }
         Ok(-score)
     }
 
@@ -286,10 +312,19 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
 
     #[cold]
     #[inline(never)]
-    fn poll(&mut self) -> Result<(), Interrupt> {
-        let Context { control, until, table, .. } = self.context;
+    fn poll(&mut self, ply: u32) -> Result<(), Interrupt> {
+        let Context { control, until, table, ledger, .. } = self.context;
         control.count(POLL);
-        if control.should_stop() || control.nodes() >= until {
+        let mut has_failed = false;
+        if self.is_watched && self.nodes.is_multiple_of(64 * POLL) {
+            let path = self.path.iter().take((ply - self.root_ply) as usize);
+            let share = |below, &[done, all]: &[u8; 2]| (f64::from(done) + below) / f64::from(all);
+            control.report(path.rev().fold(0.0, share));
+            // The save that follows every test then reports the failure.
+            has_failed =
+                ledger.is_some_and(|ledger| lock(ledger).keep(table, control, false).is_err());
+        }
+        if has_failed || control.should_stop() || control.nodes() >= until {
             return Err(Interrupt::Stop);
         }
         self.member.as_ref().map_or(Ok(()), |member| member.check(table))

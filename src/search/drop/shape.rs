@@ -31,6 +31,18 @@ pub trait Shape: Copy + Send + Sync + 'static {
     /// Whether lines win for the player who moves once `ply` moves are made. Breaker's do not.
     fn lines_count(&self, ply: u32) -> bool;
 
+    /// Whether a row is long enough for a line, and whether a column is.
+    #[inline(always)]
+    fn fits(&self) -> (bool, bool) {
+        (self.width() >= self.k(), self.height() >= self.k())
+    }
+
+    /// The column of the bit with this index.
+    #[inline(always)]
+    fn column(&self, index: u32) -> u32 {
+        index / self.stride()
+    }
+
     /// The distance between neighbours in a row.
     #[inline(always)]
     fn stride(&self) -> u32 {
@@ -93,9 +105,9 @@ impl Standard {
     }
 }
 
-/// Whether lines of four win for both players.
+/// Whether lines of four win for both players, and fit in every direction.
 pub fn is_ordinary_four(game: &Game) -> bool {
-    game.k() == 4 && !game.is_maker_breaker()
+    game.k() == 4 && game.width().min(game.height()) >= 4 && !game.is_maker_breaker()
 }
 
 impl Shape for Standard {
@@ -129,6 +141,8 @@ pub struct AnySize<B, const FOUR: bool> {
     k: u32,
     /// Whether lines count for the player who moves on even plies, and on odd ones.
     counts: [bool; 2],
+    /// 2^16 divided by the stride, rounded up.
+    reciprocal: u32,
     bottom: B,
     upper: B,
 }
@@ -147,6 +161,7 @@ impl<B: Bits, const FOUR: bool> AnySize<B, FOUR> {
             height,
             k,
             counts: Player::BOTH.map(|p| game.lines_count_for(p)),
+            reciprocal: (1u32 << 16).div_ceil(height + 1),
             bottom,
             upper,
         }
@@ -173,5 +188,11 @@ impl<B: Bits, const FOUR: bool> Shape for AnySize<B, FOUR> {
     }
     fn lines_count(&self, ply: u32) -> bool {
         FOUR || self.counts[ply as usize % 2]
+    }
+    fn fits(&self) -> (bool, bool) {
+        (FOUR || self.width >= self.k, FOUR || self.height >= self.k)
+    }
+    fn column(&self, index: u32) -> u32 {
+        (index * self.reciprocal) >> 16
     }
 }

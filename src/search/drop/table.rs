@@ -1,9 +1,9 @@
 //! The transposition table: proved bounds on scores, shared by all threads without locks.
 //!
 //! An entry always identifies its key exactly. Where it can, it does so in one atomic word: the
-//! hash is a bijection, the bucket gives its top bits, and the word holds the rest. Otherwise the
-//! whole key follows in further words, and the same bits of the first word are a sequence number
-//! that exposes a torn read.
+//! hash is a bijection, the bucket gives its top bits, and the word holds the rest. Otherwise a
+//! second word holds the rest or, if that is too little too, the whole key follows. The same bits
+//! of the first word are then a sequence number that exposes a torn read.
 
 use std::{
     io,
@@ -24,6 +24,7 @@ const TAG_BITS: u32 = 64 - TAG_SHIFT;
 const WAYS: usize = 2;
 /// Odd, so that multiplying by it is a bijection on the integers of any width.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+const WIDE_MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
 
 /// What is proved about the score for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,20 +60,26 @@ impl Bounds {
     }
 
     #[inline(always)]
-    fn unpack(word: u64) -> Bounds {
+    pub fn unpack(word: u64) -> Bounds {
         Bounds { low: Score::from(word as u8) - 127, high: 127 - Score::from((word >> 8) as u8) }
     }
 
     #[inline(always)]
-    fn pack(self, work: u64) -> u64 {
+    pub fn pack(self, work: u64) -> u64 {
         (self.low + 127) as u64 | ((127 - self.high) as u64) << 8 | work << 16
     }
 }
 
-/// Mixes a key. For a key of one word, any number of low bits are a bijection of the same bits.
+/// Mixes a key.
 #[inline(always)]
 pub fn hash<B: Bits>(key: B) -> u64 {
     (0..B::WORDS).fold(0, |hash, i| (hash.rotate_left(29) ^ key.word(i)).wrapping_mul(MULTIPLIER))
+}
+
+/// The bit length of a number of nodes, in 5 bits.
+#[inline(always)]
+pub fn work(nodes: u64) -> u64 {
+    u64::from(64 - nodes.leading_zeros()).min(31)
 }
 
 #[inline(always)]
@@ -87,12 +94,20 @@ pub struct Table {
     buckets: usize,
     /// The words of an entry.
     entry: usize,
+    /// Whether only one thread uses it.
+    pub is_private: bool,
 }
 
 impl Table {
     /// Reserves `bytes` for keys of `key_bits`, and uses them all.
     pub fn new<B: Bits>(bytes: usize, key_bits: u32) -> io::Result<Table> {
-        let mut table = Table { memory: Words::zeroed(bytes / 8)?, key_bits, buckets: 0, entry: 1 };
+        let mut table = Table {
+            memory: Words::zeroed(bytes / 8)?,
+            key_bits,
+            buckets: 0,
+            entry: 1,
+            is_private: false,
+        };
         table.set_size::<B>(bytes);
         Ok(table)
     }
@@ -108,8 +123,15 @@ impl Table {
     /// Sets how much a blank table uses: `bytes`, or all that is reserved if that is less.
     pub fn set_size<B: Bits>(&mut self, bytes: usize) {
         let words = (bytes / 8).min(self.words().len());
-        let packs = B::WORDS == 1 && (words / WAYS) >> self.key_bits.saturating_sub(TAG_BITS) > 0;
-        self.entry = if packs { 1 } else { 1 + B::WORDS };
+        let fits = |entry: usize, tag_bits: u32| {
+            let implied = (words / (WAYS * entry)).checked_ilog2();
+            B::WORDS <= 2 && implied.is_some_and(|bits| bits + tag_bits >= self.key_bits)
+        };
+        self.entry = match () {
+            () if fits(1, TAG_BITS) => 1,
+            () if fits(2, 64) => 2,
+            () => 1 + B::WORDS,
+        };
         self.buckets = words / (WAYS * self.entry);
     }
 
@@ -118,15 +140,23 @@ impl Table {
         self.memory.shared()
     }
 
-    /// The index of the first word of `key`'s bucket, and its tag in place.
+    /// The index of the first word of `key`'s bucket, and the low bits of its hash.
     ///
     /// The hashes that share a bucket are consecutive, and no more than there are tags.
     #[inline(always)]
     fn locate<B: Bits>(&self, key: B) -> (usize, u64) {
-        let hash = hash(key);
-        let aligned = hash << 64u32.saturating_sub(self.key_bits);
-        let bucket = ((u128::from(aligned) * self.buckets as u128) >> 64) as usize;
-        (bucket * WAYS * self.entry, hash << TAG_SHIFT)
+        // Of these products, any number of low bits are a bijection of the same bits of the key.
+        let (top, low) = match B::WORDS {
+            1 => (hash(key) << (64 - self.key_bits), hash(key)),
+            2 => {
+                let key = u128::from(key.word(0)) | u128::from(key.word(1)) << 64;
+                let hash = key.wrapping_mul(WIDE_MULTIPLIER);
+                ((hash << (128 - self.key_bits) >> 64) as u64, hash as u64)
+            }
+            _ => (hash(key), 0),
+        };
+        let bucket = ((u128::from(top) * self.buckets as u128) >> 64) as usize;
+        (bucket * WAYS * self.entry, low)
     }
 
     /// Starts loading `key`'s bucket into the cache.
@@ -138,9 +168,10 @@ impl Table {
     /// What is known about `key`.
     #[inline(always)]
     pub fn get<B: Bits>(&self, key: B) -> Bounds {
-        let (at, tag) = self.locate(key);
+        let (at, low) = self.locate(key);
+        let tag = low << TAG_SHIFT;
         if self.entry > 1 {
-            return self.get_wide(at, key);
+            return self.get_wide(at, key, low);
         }
         let bucket = &self.words()[at..at + WAYS];
         let (first, second) = (bucket[0].load(Relaxed), bucket[1].load(Relaxed));
@@ -153,10 +184,11 @@ impl Table {
     /// Adds `bounds`, which took `nodes` to prove, to what is known about `key`.
     #[inline(always)]
     pub fn put<B: Bits>(&self, key: B, bounds: Bounds, nodes: u64) {
-        let (at, tag) = self.locate(key);
-        let work = u64::from(64 - nodes.leading_zeros()).min(31);
+        let (at, low) = self.locate(key);
+        let tag = low << TAG_SHIFT;
+        let work = work(nodes);
         if self.entry > 1 {
-            return self.put_wide(at, key, bounds, work);
+            return self.put_wide(at, key, low, bounds, work);
         }
         let bucket = &self.words()[at..at + WAYS];
         let (first, second) = (bucket[0].load(Relaxed), bucket[1].load(Relaxed));
@@ -172,30 +204,40 @@ impl Table {
 
     /// The first word of the wide entry at `at`, if the entry is whole and holds `key`.
     #[inline(always)]
-    fn read_wide<B: Bits>(&self, at: usize, key: B) -> Option<u64> {
-        let entry = &self.words()[at..=at + B::WORDS];
+    fn read_wide<B: Bits>(&self, at: usize, key: B, low: u64) -> Option<u64> {
+        let entry = &self.words()[at..at + self.entry];
         let head = entry[0].load(Acquire);
-        let matches = (0..B::WORDS).all(|i| entry[1 + i].load(Relaxed) == key.word(i));
+        let matches = match entry {
+            [_, rest] => rest.load(Relaxed) == low,
+            _ => (0..B::WORDS).all(|i| entry[1 + i].load(Relaxed) == key.word(i)),
+        };
         fence(Acquire);
         (matches && head >> TAG_SHIFT & 1 == 0 && entry[0].load(Relaxed) == head).then_some(head)
     }
 
-    fn get_wide<B: Bits>(&self, at: usize, key: B) -> Bounds {
-        let found = self.read_wide(at, key).or_else(|| self.read_wide(at + self.entry, key));
+    #[inline(always)]
+    fn get_wide<B: Bits>(&self, at: usize, key: B, low: u64) -> Bounds {
+        let found =
+            self.read_wide(at, key, low).or_else(|| self.read_wide(at + self.entry, key, low));
         found.map_or(Bounds::NONE, Bounds::unpack)
     }
 
-    fn put_wide<B: Bits>(&self, at: usize, key: B, bounds: Bounds, work: u64) {
+    fn put_wide<B: Bits>(&self, at: usize, key: B, low: u64, bounds: Bounds, work: u64) {
         let ways = [at, at + self.entry];
-        let found = ways.into_iter().find_map(|at| Some((at, self.read_wide(at, key)?)));
+        let found = ways.into_iter().find_map(|at| Some((at, self.read_wide(at, key, low)?)));
         let cheaper = work < work_of(self.words()[at].load(Relaxed));
         let (at, old) = found.unwrap_or((ways[usize::from(cheaper)], 0));
-        let entry = &self.words()[at..=at + B::WORDS];
+        let entry = &self.words()[at..at + self.entry];
         // An odd sequence number claims the entry. A thread that loses the race drops its result.
         let head = entry[0].load(Relaxed) & !(1 << TAG_SHIFT);
-        if entry[0].compare_exchange(head, head | 1 << TAG_SHIFT, Acquire, Relaxed).is_ok() {
+        if self.is_private
+            || entry[0].compare_exchange(head, head | 1 << TAG_SHIFT, Acquire, Relaxed).is_ok()
+        {
             fence(Release);
-            (0..B::WORDS).for_each(|i| entry[1 + i].store(key.word(i), Relaxed));
+            match entry {
+                [_, rest] => rest.store(low, Relaxed),
+                _ => (0..B::WORDS).for_each(|i| entry[1 + i].store(key.word(i), Relaxed)),
+            }
             let sequence = ((head >> TAG_SHIFT) + 2) << TAG_SHIFT;
             entry[0].store(
                 sequence | bounds.and(Bounds::unpack(old)).pack(work.max(work_of(old))),

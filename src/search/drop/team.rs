@@ -27,18 +27,23 @@ pub enum Interrupt {
 pub struct Team {
     /// By hash of the key, how many threads are in a node.
     present: Box<[AtomicU32]>,
+    started: AtomicBool,
     finished: AtomicBool,
 }
 
 impl Team {
     pub fn new() -> Team {
         let present = (0..1 << SLOT_BITS).map(|_| AtomicU32::new(0)).collect();
-        Team { present, finished: AtomicBool::new(false) }
+        Team { present, started: AtomicBool::new(false), finished: AtomicBool::new(false) }
     }
 
     /// Runs one thread's `search`. The first to end stops the others.
     pub fn join<B, T>(&self, search: impl FnOnce(Member<'_, B>) -> T) -> T {
-        let result = search(Member { team: self, path: Vec::new() });
+        let result = search(Member {
+            team: self,
+            is_first: !self.started.swap(true, Relaxed),
+            path: Vec::new(),
+        });
         self.finished.store(true, Relaxed);
         result
     }
@@ -52,11 +57,16 @@ impl Team {
 /// One thread's part in a team.
 pub struct Member<'a, B> {
     team: &'a Team,
+    is_first: bool,
     /// The key, ply and target of each announced node that the thread is in.
     path: Vec<(B, u32, Score)>,
 }
 
 impl<B: Bits> Member<'_, B> {
+    pub fn is_first(&self) -> bool {
+        self.is_first
+    }
+
     /// Whether some thread seems to be searching the node with this key.
     #[inline(always)]
     pub fn is_taken(&self, key: B) -> bool {

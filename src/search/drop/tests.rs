@@ -7,10 +7,11 @@ use fastrand::Rng;
 use super::{
     bits::Bits,
     children::Children,
-    follow_up::FollowUp,
+    follow_up::{Evidence, FollowUp},
     node::{Moved, Node},
     score::Score,
     table::{Bounds, Table},
+    weights::{self, BOARDS},
     *,
 };
 use crate::{
@@ -21,7 +22,7 @@ use crate::{
 const SMALL: Resources = Resources { threads: 1, memory: 1 << 20 };
 
 /// A random position with about `empty` free cells, whose players avoided wins while they could.
-fn position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
+pub fn position(rng: &mut Rng, game: &Game, empty: usize) -> Position {
     loop {
         let mut position = Position::start(game.clone());
         while position.ply() + empty < game.cells() {
@@ -95,6 +96,12 @@ fn every_bitboard_width_is_exact() {
         (40, 3, 9),
         (1, 127, 2),
         (2, 63, 4),
+        (4, 4, 4),
+        (12, 4, 4),
+        (25, 4, 4),
+        (5, 11, 4),
+        (6, 19, 4),
+        (4, 31, 4),
     ];
     for (width, height, k) in sizes {
         for maker_breaker in [false, true] {
@@ -110,13 +117,97 @@ fn every_bitboard_width_is_exact() {
 
 #[test]
 fn quiet_positions_are_exact_with_and_without_vectors() {
-    let (mut rng, game) = (Rng::with_seed(2), game(7, 6, 4));
-    let engine = |isa| one_word(isa, Standard, Learned::trained(), SMALL).unwrap();
-    let mut engines: Vec<_> = Isa::available().map(engine).collect();
-    for round in 0..100 {
-        let position = quiet_position(&mut rng, &game, 9 + round % 5);
-        engines.iter_mut().for_each(|engine| assert_exact(engine.as_mut(), &position));
+    let mut rng = Rng::with_seed(2);
+    for game in [game(7, 6, 4), game(9, 4, 4), game(8, 8, 4)] {
+        let sets = Isa::available().flat_map(|isa| [(isa, false), (isa, true)]);
+        let engine =
+            |(isa, widen)| with_lanes(isa, widen, Making { game: &game, resources: SMALL });
+        let mut engines: Vec<_> = sets.map(|set| engine(set).unwrap()).collect();
+        for round in 0..30 {
+            let position = quiet_position(&mut rng, &game, 9 + round % 4);
+            engines.iter_mut().for_each(|engine| assert_exact(engine.as_mut(), &position));
+        }
     }
+}
+
+#[test]
+fn vectors_of_two_words_agree_with_plain_integers() {
+    let mut rng = Rng::with_seed(8);
+    for game in [game(8, 8, 4), game(9, 7, 4), game(14, 4, 4)] {
+        let mut plain = learned(&game, AnySize::<u128, true>::of(&game), 0u128, SMALL).unwrap();
+        let mut vectors = engine(&game, SMALL).unwrap();
+        for _ in 0..10 {
+            let position = quiet_position(&mut rng, &game, 26);
+            let solve = |engine: &mut Box<dyn Engine>| {
+                engine.solve(&position, &Control::new(&Query::new())).unwrap().outcome
+            };
+            assert_eq!(solve(&mut plain), solve(&mut vectors), "{position:?}");
+        }
+    }
+}
+
+#[test]
+fn the_network_rates_mirror_images_alike_on_any_board() {
+    let mut rng = Rng::with_seed(9);
+    for (width, height) in BOARDS.into_iter().chain([(4, 4), (5, 9), (12, 4), (13, 5), (8, 10)]) {
+        let game = game(width, height, 4);
+        let shape = AnySize::<u128, true>::of(&game);
+        assert_eq!(BOARDS[weights::board_for(&shape)].0 % 2, width % 2);
+        let (network, mut children) = (Learned::trained(&shape), Children::new(0u128));
+        let node = Node::of(&shape, &quiet_position(&mut rng, &game, width * height - 6));
+        let mirrored =
+            Node::from_stones(&shape, shape.mirror(node.mine), shape.mirror(node.stones));
+        let mut outputs = |node: Node<u128>| {
+            children.examine(&shape, &node, 1).ok()?;
+            // The holes are counted by where lines start, which differs in a mirror.
+            children
+                .batches
+                .iter_mut()
+                .for_each(|child| (child.holes, child.claimed_lines) = (0, 0));
+            network.predict(&shape, &node, 1, &mut children);
+            Some(children.candidates.iter().map(|c| c.priority).collect::<Vec<_>>())
+        };
+        let plain = outputs(node).unwrap();
+        assert!(plain.iter().any(|&output| output != plain[0]), "{game}");
+        assert!(plain.iter().rev().eq(&outputs(mirrored).unwrap()), "{game}");
+    }
+}
+
+#[test]
+fn inverses_never_claim_too_much() {
+    let mut rng = Rng::with_seed(7);
+    let mut claims = HashMap::<(bool, bool), usize>::new();
+    for (width, height, k) in [(7, 4, 4), (6, 4, 4), (5, 5, 4), (7, 6, 4), (5, 4, 3), (5, 6, 4)] {
+        for round in 0..4000 {
+            let game = game(width, height, k).with_maker_breaker(round % 7 == 0);
+            let (shape, position) =
+                (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 7 + round % 9));
+            let (node, mut minimax, mut children) =
+                (Node::of(&shape, &position), Minimax::default(), Children::new(0u64));
+            if node.wins(&shape) != 0 || children.examine(&shape, &node, 0).is_err() {
+                continue;
+            }
+            for child in children.candidates.iter().map(|&candidate| children.get(candidate)) {
+                let is_low = std::cell::Cell::new(false);
+                let found = |evidence: Evidence<u64>| match evidence {
+                    Evidence::Pair(pair)
+                        if pair.down(1) & (node.stones | child.bit) == 0
+                            && pair & shape.bottom() == 0 =>
+                    {
+                        is_low.set(true)
+                    }
+                    _ => {}
+                };
+                if let Some(claim) = inverse::inverse_score(0u64, &shape, &node, &child, 0, found) {
+                    let next = position.after(shape.cell_of(child.bit)).unwrap();
+                    assert!(claim <= -true_score(&mut minimax, &next), "{claim} before {next:?}");
+                    *claims.entry((is_low.get(), claim > 0)).or_default() += 1;
+                }
+            }
+        }
+    }
+    // Draws and wins, with a lowinverse and without.
+    assert!(claims.len() == 4 && claims.values().all(|&count| count > 10), "{claims:?}");
 }
 
 #[test]
@@ -134,7 +225,7 @@ fn following_up_never_claims_too_much() {
                 .filter(|&cell| node.wins(&shape) == 0 && node.moves & shape.bit_of(cell) != 0)
             {
                 let follow_up =
-                    FollowUp::new(&shape, &Moved::new(&shape, &node, shape.bit_of(cell)));
+                    FollowUp::new(&shape, &Moved::new(&shape, &node, shape.bit_of(cell)), 0);
                 if follow_up.holes == 0 {
                     let claim = follow_up.score(&shape, 0);
                     assert!(
@@ -165,9 +256,9 @@ fn guarding_never_claims_too_much() {
                 continue;
             }
             for child in children.candidates.iter().map(|&candidate| children.get(candidate)) {
-                let best_claim = (-6..=0)
-                    .rev()
-                    .find_map(|target| guard::guarded_score(0u64, &shape, &node, &child, target));
+                let best_claim = (-6..=0).rev().find_map(|target| {
+                    guard::guarded_score(0u64, &shape, &node, &child, target, drop)
+                });
                 if let Some(claim) = best_claim {
                     let next = position.after(shape.cell_of(child.bit)).unwrap();
                     assert!(claim <= -true_score(&mut minimax, &next), "{claim} before {next:?}");
@@ -252,6 +343,9 @@ fn a_table_entry_belongs_to_one_key_also_in_a_race() {
     // These keys differ only in bits that a tag alone would not hold.
     race(49, |n| n << 38 | 1);
     race(64, |n| n << 53 | 1);
+    race(50, |n| u128::from(n) << 39 | 1);
+    race(71, |n| u128::from(n) << 60 | 1);
+    race(72, |n| u128::from(n) << 61 | 1);
     race(128, |n| u128::from(n % 45) << 100 | u128::from(n / 45));
     race(256, |n| U256::from(n % 45) << 200 | U256::from(n / 45));
 }

@@ -10,11 +10,11 @@ use super::{
     node::{Answer, Effort},
     pairing::Walk,
     state::{Side, State, Style, Urgency},
-    table::{Found, Shared, Table, lock},
+    table::{Found, Shared, Table},
     zone::Zone,
 };
 use crate::search::cells::Cells;
-use crate::search::control::Control;
+use crate::search::{control::Control, memory::lock};
 
 /// How a visit to a state ends.
 pub(crate) enum Progress<const W: usize> {

@@ -9,17 +9,18 @@ use std::{
 };
 
 use super::{
-    checkpoint::Checkpoint,
     dfpn::Searcher,
     guide::Guide,
     lines::Lines,
     node::Answer,
     state::{Side, State, Style},
-    table::{Table, lock},
+    table::Table,
 };
 use crate::{
     rules::Game,
-    search::{SolveError, control::Control, engine::Resources},
+    search::{
+        SolveError, checkpoint::Checkpoint, control::Control, engine::Resources, memory::lock,
+    },
 };
 
 /// The nodes of a question's first turn. Turns double up to [`LONGEST_TURN`].
@@ -69,7 +70,7 @@ impl<const W: usize> Inquiry<W> {
 pub(crate) struct Oracle<const W: usize> {
     pub lines: Lines<W>,
     table: Table<W>,
-    checkpoint: Mutex<Option<Checkpoint>>,
+    checkpoint: Mutex<Checkpoint>,
     threads: usize,
     /// The least turn that all threads share.
     pub shared_turn: u64,
@@ -128,15 +129,11 @@ impl<const W: usize> Oracle<W> {
         Ok(None)
     }
 
-    /// Loads the query's checkpoint if it is new, and otherwise saves it `now` or when that is due.
     pub(super) fn keep_checkpoint(&self, control: &Control, now: bool) -> Result<(), SolveError> {
-        let Some(path) = control.checkpoint() else { return Ok(()) };
-        match &mut *lock(&self.checkpoint) {
-            Some(open) if open.path == path && !(now || open.is_due()) => {}
-            Some(open) if open.path == path => open.save(&self.lines, &self.table)?,
-            other => *other = Some(Checkpoint::open(path, &self.lines, &self.table)?),
+        if control.checkpoint().is_none() {
+            return Ok(());
         }
-        Ok(())
+        lock(&self.checkpoint).keep(&mut (&self.lines, &self.table), control, now)
     }
 
     /// Every thread starts at `state`; they share nodes, and spread out over their children.

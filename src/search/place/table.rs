@@ -5,7 +5,7 @@ use std::{
     hash::{BuildHasherDefault, Hash, Hasher},
     ops::Range,
     slice::ChunksExact,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use super::{
@@ -17,17 +17,12 @@ use super::{
 /// A node that several threads may work on.
 pub(crate) type Shared<const W: usize> = Arc<Mutex<Node<W>>>;
 
-/// A thread that panics ends the search anyway, so a poisoned lock needs no handling of its own.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub(crate) enum Found<const W: usize> {
     Answer(Answer<W>),
     Node(Shared<W>),
     Nothing,
 }
-use crate::search::memory::Words;
+use crate::search::memory::{Words, lock};
 
 const SHARDS: usize = 64;
 /// The entries in a bucket.

@@ -12,14 +12,13 @@ use crate::{
     search::{
         By, Length, Outcome, SolveError,
         cells::Cells,
+        checkpoint::WORTH_SAVING,
         control::Control,
         engine::{Engine, Forced, Verdict},
         field::{Field, vcf::Vcf},
     },
 };
 
-/// A search of fewer nodes is quicker to repeat than to save.
-const WORTH_SAVING: u64 = 1000;
 /// The nodes after which a plain search by fours gets one turn, and the nodes of that turn.
 const BEFORE_FOURS: u64 = 2000;
 const FOURS_NODES: usize = 20_000;

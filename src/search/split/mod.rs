@@ -1,23 +1,25 @@
 //! One hard solve as sub-positions that can be solved anywhere, in any order.
 
+mod job;
 mod plan;
 mod tree;
 
+pub use self::job::{Finding, Job};
 use self::tree::Tree;
-use super::{Outcome, Query, Solution, SolveError, Solver, control::Control};
+use super::{Query, Solution, SolveError, Solver, control::Control};
 use crate::rules::Position;
 
-/// A solve that is split into jobs: the positions some plies on. As in alpha-beta, only those that
-/// the answer needs are asked for.
+/// A solve that is split into jobs: questions about the positions some plies on. As in alpha-beta,
+/// only those that the answer needs are asked.
 ///
 /// ```
 /// use inarow::{Game, Outcome, Position, Query, Solver, search::Split};
 ///
 /// let (start, query) = (Position::start(Game::tictactoe(3, 3, 3)?), Query::new());
-/// let mut split = Split::new(&start, 2, &query)?;
-/// while let Some(job) = split.wanted().first().copied().cloned() {
-///     let outcome = Solver::new().solve(&job, &query)?.outcome;
-///     split.record([(&job, outcome)]);
+/// let (mut split, mut solver) = (Split::new(&start, 2, &query)?, Solver::new());
+/// while let Some(job) = split.wanted().first() {
+///     let (finding, _nodes) = job.run(&mut solver, &query)?;
+///     split.record([&finding]);
 /// }
 /// assert_eq!(split.solution().outcome, Outcome::Draw);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -36,21 +38,34 @@ impl Split {
 
     /// The jobs that are worth doing now, the most useful first. There are none once the answer is
     /// proved.
-    pub fn wanted(&self) -> Vec<&Position> {
-        plan::wanted(&self.0).into_iter().map(|index| &self.0.nodes[index].position).collect()
+    pub fn wanted(&self) -> Vec<Job> {
+        let Some(target) = self.0.target() else { return Vec::new() };
+        let nodes = plan::wanted(&self.0).into_iter().map(|index| &self.0.nodes[index]);
+        nodes
+            .map(|node| Job {
+                position: node.position.clone(),
+                target: self.0.target_of(node, target),
+            })
+            .collect()
     }
 
-    /// For each of `jobs`, whether its outcome could still change the answer.
-    pub fn matters<'a>(&self, jobs: impl IntoIterator<Item = &'a Position>) -> Vec<bool> {
-        let open = plan::open(&self.0);
-        jobs.into_iter().map(|job| self.0.find(job).is_some_and(|index| open[index])).collect()
+    /// For each of `jobs`, whether it still bears on the question now put to the root.
+    pub fn matters<'a>(&self, jobs: impl IntoIterator<Item = &'a Job>) -> Vec<bool> {
+        let (tree, open) = (&self.0, plan::open(&self.0));
+        let is_asked = |job: &Job, index: usize| {
+            open[index]
+                && tree.target().map(|t| tree.target_of(&tree.nodes[index], t)) == Some(job.target)
+        };
+        jobs.into_iter()
+            .map(|job| tree.find(&job.position).is_some_and(|i| is_asked(job, i)))
+            .collect()
     }
 
-    /// Takes in jobs with their outcomes. Other positions are ignored, as is an outcome that is
-    /// unknown, or that lacks a length which the answer needs.
-    pub fn record<'a>(&mut self, solved: impl IntoIterator<Item = (&'a Position, Outcome)>) {
-        solved.into_iter().for_each(|(position, outcome)| self.0.set(position, outcome));
+    /// Takes in what jobs have found. Findings about other positions are ignored.
+    pub fn record<'a>(&mut self, findings: impl IntoIterator<Item = &'a Finding>) {
+        findings.into_iter().for_each(|finding| self.0.set(finding));
         self.0.back_up();
+        self.0.rank(&Control::new(&Query::new()));
     }
 
     /// What is proved so far. It counts no nodes, since the jobs are searched elsewhere.
@@ -64,8 +79,9 @@ impl Split {
 mod tests {
     use super::*;
     use crate::{
-        rules::Rule,
+        rules::{Game, Rule},
         search::{
+            drop,
             gomoku::tests::{game, sharp},
             minimax::Minimax,
             place::tests::random_position,
@@ -78,17 +94,35 @@ mod tests {
         for round in 0..400 {
             let position = match round % 4 {
                 0 => sharp(&game(Rule::Renju, 7, 6), 1 + round % 7, &mut random),
+                1 => {
+                    let game = Game::connect4(5, 4, 4 - round / 4 % 2).unwrap();
+                    drop::tests::position(
+                        &mut random,
+                        &game.with_maker_breaker(round % 7 == 0),
+                        3 + round % 9,
+                    )
+                }
                 _ => random_position(&mut random, 7),
             };
-            let mut minimax = Minimax::default();
-            let mut split = Split::new(&position, 1 + round % 3, &Query::new()).unwrap();
-            while let Some(job) = random.choice(split.wanted()).cloned() {
+            let (mut minimax, is_weak) = (Minimax::default(), round % 5 == 0);
+            let mut split =
+                Split::new(&position, 1 + round % 3, &Query::new().weak(is_weak)).unwrap();
+            let mut solver = Solver::new().with_threads(1).with_memory(4 << 20);
+            while let Some(job) = random.choice(split.wanted()) {
                 assert_eq!(split.matters([&job]), [true]);
-                split.record([(&job, minimax.outcome(&job))]);
+                split.record([&job.run(&mut solver, &Query::new()).unwrap().0]);
+                assert_eq!(split.matters([&job]), [false], "{job:?}");
             }
             let Solution { outcome, best, .. } = split.solution();
-            assert_eq!(outcome, minimax.outcome(&position), "{position:?}");
-            assert_eq!(outcome, minimax.outcome_of_move(&position, best.unwrap()), "{position:?}");
+            for expected in
+                [minimax.outcome(&position), minimax.outcome_of_move(&position, best.unwrap())]
+            {
+                assert_eq!(
+                    outcome,
+                    if is_weak { expected.unmeasured() } else { expected },
+                    "{position:?}"
+                );
+            }
         }
     }
 }

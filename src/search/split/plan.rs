@@ -2,24 +2,17 @@
 //!
 //! As in alpha-beta, most need never be solved. The root is asked one question at a time: is its
 //! score at least some target? Yes takes one move at each of the mover's turns and every reply to
-//! it; no takes the opposite. The leaves of the cheapest yes and of the cheapest no are wanted, and
-//! all of them can be solved at once.
+//! it; no takes the opposite. The leaves of the likeliest yes and of the likeliest no are wanted,
+//! and all of them can be solved at once. The one that they share is the one that alpha-beta is at.
 
-use super::tree::{Score, Tree};
-
-/// The score to test the root against, unless it is solved: first the value, then the length.
-fn target(tree: &Tree) -> Option<Score> {
-    let root = &tree.nodes[0];
-    (root.low < root.high).then(|| 1.clamp(root.low + 1, root.high))
-}
+use super::{job::Score, tree::Tree};
 
 /// For each node, how many leaves it takes to show that its player reaches their target, and that
 /// they do not. Zero means that it is shown.
 fn costs(tree: &Tree, target: Score) -> Vec<[f64; 2]> {
     let mut costs = vec![[1.0; 2]; tree.nodes.len()];
     for (index, node) in tree.nodes.iter().enumerate().rev() {
-        let is_root_player = node.position.to_move() == tree.nodes[0].position.to_move();
-        let target = if is_root_player { target } else { 1 - target };
+        let target = tree.target_of(node, target);
         if node.low >= target {
             costs[index] = [0.0, f64::INFINITY];
         } else if node.high < target {
@@ -35,7 +28,7 @@ fn costs(tree: &Tree, target: Score) -> Vec<[f64; 2]> {
 
 /// The leaves to solve: those of both answers first, then those of the cheaper one.
 pub fn wanted(tree: &Tree) -> Vec<usize> {
-    let Some(target) = target(tree) else { return Vec::new() };
+    let Some(target) = tree.target() else { return Vec::new() };
     let costs = costs(tree, target);
     let yes_is_cheaper = costs[0][0] <= costs[0][1];
     let [first, second] = [yes_is_cheaper, !yes_is_cheaper].map(|yes| leaves(tree, &costs, yes));
@@ -47,7 +40,7 @@ pub fn wanted(tree: &Tree) -> Vec<usize> {
     wanted
 }
 
-/// The unsolved leaves of the cheapest way to show `yes`, or no, for the root.
+/// The unsolved leaves of the likeliest way to show `yes`, or no, for the root.
 fn leaves(tree: &Tree, costs: &[[f64; 2]], yes: bool) -> Vec<usize> {
     let (mut leaves, mut seen) = (Vec::new(), vec![false; costs.len()]);
     let mut stack = vec![(0, yes)];
@@ -55,12 +48,12 @@ fn leaves(tree: &Tree, costs: &[[f64; 2]], yes: bool) -> Vec<usize> {
         if std::mem::replace(&mut seen[index], true) || costs[index].contains(&0.0) {
             continue;
         }
-        let children = tree.nodes[index].children.iter().map(|&(_, child)| child);
+        let mut children = tree.nodes[index].children.iter().map(|&(_, child)| child);
         if children.len() == 0 {
             leaves.push(index);
         } else if yes {
-            let cheapest = children.min_by(|&a, &b| costs[a][1].total_cmp(&costs[b][1]));
-            stack.extend(cheapest.map(|child| (child, false)));
+            let likeliest = children.find(|&child| costs[child][1].is_finite());
+            stack.extend(likeliest.map(|child| (child, false)));
         } else {
             stack.extend(children.rev().map(|child| (child, true)));
         }
@@ -71,7 +64,7 @@ fn leaves(tree: &Tree, costs: &[[f64; 2]], yes: bool) -> Vec<usize> {
 /// For each node, whether its score could still decide the question now put to the root.
 pub fn open(tree: &Tree) -> Vec<bool> {
     let mut open = vec![false; tree.nodes.len()];
-    let Some(target) = target(tree) else { return open };
+    let Some(target) = tree.target() else { return open };
     let costs = costs(tree, target);
     open[0] = true;
     for (index, node) in tree.nodes.iter().enumerate() {

@@ -2,18 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::job::{self, Finding, Score};
 use crate::{
     rules::{Cell, Player, Position, Status},
-    search::{Length, Outcome, SolveError, control::Control},
+    search::{Length, Outcome, SolveError, control::Control, drop::ranking::Ranking},
 };
 
 /// The most cells that a tree's positions may have between them.
 const MAX_CELLS: usize = 1 << 24;
-
-/// For the player to move: 0 for a draw, and for a win `WIN` less the ply of the whole game on
-/// which it ends. So a position's score is the greatest negated score of its children.
-pub type Score = i32;
-const WIN: Score = 1 << 20;
 
 /// The markers alone do not say whether the last was a foul.
 type Key = (Vec<Option<Player>>, Player, Status);
@@ -33,6 +29,8 @@ pub struct Tree {
     index: HashMap<Key, usize>,
     symmetries: Vec<Vec<Cell>>,
     weak: bool,
+    /// The target of the root for which the moves are ranked.
+    ranked_for: Option<Score>,
 }
 
 impl Tree {
@@ -41,7 +39,8 @@ impl Tree {
         let mut lines_through = vec![0; game.cells()];
         game.lines().flatten().for_each(|cell| lines_through[cell] += 1);
         let (symmetries, weak) = (game.symmetries(), control.is_weak());
-        let mut tree = Tree { nodes: Vec::new(), index: HashMap::new(), symmetries, weak };
+        let mut tree =
+            Tree { nodes: Vec::new(), index: HashMap::new(), symmetries, weak, ranked_for: None };
         tree.add(root.clone());
         let (mut next, limit) = (0, MAX_CELLS / game.cells());
         while let Some(node) = tree.nodes.get(next).filter(|_| next == 0 || !control.should_stop())
@@ -66,10 +65,11 @@ impl Tree {
         for index in (0..tree.nodes.len()).take_while(|_| !control.should_stop()) {
             let node = &tree.nodes[index];
             if node.children.is_empty() && can_win_at_once(&node.position) {
-                tree.set(&node.position.clone(), Outcome::Win(Length::Exact(1)));
+                tree.set(&Finding::of(&node.position, Outcome::Win(Length::Exact(1))));
             }
         }
         tree.back_up();
+        tree.rank(control);
         Ok(tree)
     }
 
@@ -88,15 +88,7 @@ impl Tree {
         let soonest_loss = if position.game().rule().restricts(position.to_move()) { 1 } else { 2 };
         let ends = [Outcome::Loss(Length::Exact(soonest_loss)), Outcome::Win(Length::Exact(1))];
         let ends = Outcome::of_ended(position).map_or(ends, |outcome| [outcome; 2]);
-        ends.map(|outcome| self.score(position, outcome)).into()
-    }
-
-    /// Breaker's win has no length, and counts as ending one ply after the board is full.
-    fn score(&self, position: &Position, outcome: Outcome) -> Score {
-        let end =
-            outcome.plies().map_or(position.game().cells() + 1, |plies| position.ply() + plies);
-        let sign = outcome.value().map_or(0, |value| value as Score - 1);
-        sign * if self.weak { 1 } else { WIN - end as Score }
+        ends.map(|outcome| job::score(position, outcome)).into()
     }
 
     fn key(&self, position: &Position) -> Key {
@@ -110,12 +102,46 @@ impl Tree {
         self.index.get(&self.key(position)).copied()
     }
 
-    /// Gives a position its exact score, unless it is the root, which also needs a best move.
-    pub fn set(&mut self, position: &Position, outcome: Outcome) {
-        let is_exact = outcome.is_settled(position) || self.weak && outcome != Outcome::Unknown;
-        let score = self.score(position, outcome);
-        if let Some(index) = self.find(position).filter(|&index| index > 0 && is_exact) {
-            (self.nodes[index].low, self.nodes[index].high) = (score, score);
+    /// Tightens a position's bounds, unless it is the root, which also needs a best move.
+    pub fn set(&mut self, Finding { position, low, high }: &Finding) {
+        if let Some(index) = self.find(position).filter(|&index| index > 0) {
+            let node = &mut self.nodes[index];
+            (node.low, node.high) = (node.low.max(*low), node.high.min(*high));
+        }
+    }
+
+    /// The score to test the root against, unless it is solved: first the value, then the length.
+    pub fn target(&self) -> Option<Score> {
+        let root = &self.nodes[0];
+        let is_solved = root.low >= root.high || self.weak && (root.low > 0 || root.high < 0);
+        (!is_solved).then(|| 1.clamp(root.low + 1, root.high))
+    }
+
+    /// What a `target` of the root asks of a node.
+    pub fn target_of(&self, node: &Node, target: Score) -> Score {
+        let is_root_player = node.position.to_move() == self.nodes[0].position.to_move();
+        if is_root_player { target } else { 1 - target }
+    }
+
+    /// Puts the moves in the engine's order for the present target, where it has one. The jobs then
+    /// add up to about the search that it would make alone.
+    pub fn rank(&mut self, control: &Control) {
+        let Some(target) = self.target().filter(|&target| Some(target) != self.ranked_for) else {
+            return;
+        };
+        self.ranked_for = Some(target);
+        let Some(ranking) = Ranking::new(self.nodes[0].position.game()) else { return };
+        for index in (0..self.nodes.len()).take_while(|_| !control.should_stop()) {
+            let node = &self.nodes[index];
+            let target = self.target_of(node, target);
+            if node.children.len() > 1 {
+                let position = &node.position;
+                let moves =
+                    ranking.moves(position, |outcome| job::score(position, outcome) >= target);
+                let place =
+                    |&(cell, _): &(Cell, usize)| moves.iter().take_while(|&&m| m != cell).count();
+                self.nodes[index].children.sort_by_key(place);
+            }
         }
     }
 
@@ -135,17 +161,12 @@ impl Tree {
     /// What is proved about the root, and a move that reaches it.
     pub fn answer(&self) -> (Outcome, Option<Cell>) {
         let root = &self.nodes[0];
-        let (ply, cells) = (root.position.ply(), root.position.game().cells());
-        let length = match (WIN - root.low.abs()) as usize {
-            end if self.weak || end > cells => Length::Unmeasured,
-            end => Length::Exact(end - ply),
-        };
-        let outcome = match root.low {
-            score if score < root.high => return (Outcome::Unknown, None),
-            1.. => Outcome::Win(length),
-            0 => Outcome::Draw,
-            _ => Outcome::Loss(length),
-        };
+        if self.target().is_some() {
+            return (Outcome::Unknown, None);
+        }
+        let outcome =
+            job::outcome(&root.position, if root.high < 0 { root.high } else { root.low });
+        let outcome = if self.weak { outcome.unmeasured() } else { outcome };
         let best = root.children.iter().find(|&&(_, child)| -self.nodes[child].high >= root.low);
         (outcome, best.map(|&(cell, _)| cell))
     }

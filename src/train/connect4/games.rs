@@ -1,24 +1,24 @@
 //! Self-play that teaches the network the size of proofs, by temporal differences.
 //!
-//! The *ease* of a move is `size.powf(-SHRINK)`, where `size` counts the nodes of the smallest
-//! proof that it reaches the target, and 0 if it does not. A proof answers every reply with one
-//! move, so a move's ease follows from the eases two plies on. Where the engine's own rules decide
-//! a position the ease is known; everywhere else the network's prediction stands in.
+//! A proof answers every reply with one move, so a move's [`ease`] follows from the eases two plies
+//! on. Where the engine's own rules decide a position the ease is known; everywhere else the
+//! network's prediction stands in.
 
 use fastrand::Rng;
 
-use super::model::{Model, prediction};
+use super::model::Batch;
 use crate::search::drop::{
     bits::Lanes,
     children::Children,
+    network::{SHRINK, ease},
     node::Node,
     score::{Score, win_in},
-    shape::Standard,
+    shape::AnySize,
+    shortcut::shortcut,
 };
 
-const SHRINK: f64 = 0.12;
 /// Sibling proofs share nodes, so their sizes add as a norm with this exponent, not as a plain sum.
-const OVERLAP: f64 = 1.5;
+const OVERLAP: f32 = 1.5;
 /// How often a game leaves the move that the network prefers.
 const EXPLORATION: f32 = 0.35;
 
@@ -30,24 +30,25 @@ pub struct Goal {
 }
 
 pub struct Teacher<L> {
-    pub model: Model,
+    pub shape: AnySize<u64, true>,
+    pub batch: Batch,
     rng: Rng,
     moves: Children<L>,
     replies: Children<L>,
 }
 
 impl<L: Lanes<Bits = u64>> Teacher<L> {
-    pub fn new(lanes: L, model: Model, rng: Rng) -> Self {
-        Teacher { model, rng, moves: Children::new(lanes), replies: Children::new(lanes) }
+    pub fn new(lanes: L, shape: AnySize<u64, true>, batch: Batch, rng: Rng) -> Self {
+        Teacher { shape, batch, rng, moves: Children::new(lanes), replies: Children::new(lanes) }
     }
 
     /// The start of a game: a few random moves, and a target near a draw.
     #[inline(always)]
     pub fn opening(&mut self) -> Goal {
-        let mut node = Node::from_stones(&Standard, 0, 0);
+        let mut node = Node::from_stones(&self.shape, 0, 0);
         for _ in 0..self.rng.u32(0..=7) + self.rng.u32(0..=7) {
             match (
-                self.replies.examine(&Standard, &node, 0),
+                self.replies.examine(&self.shape, &node, 0),
                 self.rng.choice(&self.replies.candidates),
             ) {
                 (Ok(_), Some(&candidate)) => node = self.replies.get(candidate).node(&node),
@@ -63,23 +64,23 @@ impl<L: Lanes<Bits = u64>> Teacher<L> {
         self.moves.lanes.run(
             #[inline(always)]
             || {
-                if !is_open(&mut self.moves, &node, target) {
+                if !is_open(&self.shape, &mut self.moves, &node, target) {
                     return 1.0;
                 }
-                self.model.sides[node.ply as usize % 2].rank(&node, target, &mut self.moves);
+                self.batch.network.predict(&self.shape, &node, target, &mut self.moves);
                 self.moves
                     .candidates
                     .iter()
                     .map(|c| c.priority)
                     .max()
-                    .map_or(0.0, |best| prediction(best).clamp(1e-4, 0.99))
+                    .map_or(0.0, |best| ease(best).clamp(1e-4, 0.99))
             },
         )
     }
 
     /// Learns the ease of one move, and plays it and a reply. Returns the error and the next goal.
     #[inline(always)]
-    pub fn step(&mut self, mut goal: Goal, rate: f32) -> Option<(f32, Option<Goal>)> {
+    pub fn step(&mut self, mut goal: Goal) -> Option<(f32, Option<Goal>)> {
         // The costly searches are those whose target is close to the true score, so the target
         // drifts towards where the ease drops.
         let other = Goal { target: goal.target + if self.rng.bool() { 1 } else { -1 }, ..goal };
@@ -101,8 +102,8 @@ impl<L: Lanes<Bits = u64>> Teacher<L> {
         let after = child.node(&node);
 
         let (mut wanted, mut next) = (0.0, None);
-        if is_open(&mut self.replies, &after, 1 - target) {
-            let power = -OVERLAP / SHRINK;
+        if is_open(&self.shape, &mut self.replies, &after, 1 - target) {
+            let power = f64::from(-OVERLAP / SHRINK);
             let (mut total, mut odds) = (1.0, 0.0);
             for i in 0..self.replies.candidates.len() {
                 let reply = self.replies.candidates[i];
@@ -116,18 +117,19 @@ impl<L: Lanes<Bits = u64>> Teacher<L> {
             }
             wanted = total.powf(1.0 / power) as f32;
         }
-        Some((self.model.learn(&node, &child, target, wanted, rate), next))
+        Some((self.batch.learn(&self.shape, &node, &child, target, wanted), next))
     }
 }
 
 /// Whether the engine's rules leave it to a search to reach `target`, through these `children`.
 #[inline(always)]
 fn is_open<L: Lanes<Bits = u64>>(
+    shape: &AnySize<u64, true>,
     children: &mut Children<L>,
     node: &Node<u64>,
     target: Score,
 ) -> bool {
-    target > -win_in(4, node.empty(&Standard))
-        && children.examine(&Standard, node, target).is_ok()
-        && children.guard(&Standard, node, target).is_ok()
+    target > -win_in(4, node.empty(shape))
+        && children.examine(shape, node, target).is_ok()
+        && shortcut(shape, node, target, children).is_ok()
 }

@@ -10,6 +10,8 @@ use super::{
 use crate::{
     rules::{Cell, Game},
     search::{
+        SolveError,
+        checkpoint::Checkpoint,
         control::Control,
         gomoku::{
             board::{Board, Points},
@@ -108,6 +110,7 @@ pub(crate) struct Dfpn {
     pub evaluator: Evaluator<'static>,
     pub guesses: Guesses,
     facts: Facts,
+    checkpoint: Checkpoint,
     /// The bytes that one tree may take.
     tree_bytes: usize,
     /// What the tree in hand may still grow by.
@@ -131,6 +134,7 @@ impl Dfpn {
             evaluator: Evaluator::new(Network::trained(game.rule())),
             guesses: Guesses::FITTED,
             facts: Facts::new(game.cells(), memory - Dfpn::TREES * tree_bytes)?,
+            checkpoint: Checkpoint::default(),
             tree_bytes,
             room: 0,
             nodes: 0,
@@ -168,6 +172,10 @@ impl Dfpn {
     /// Answers `question`, unless so many `nodes` or `control` stop it first.
     pub fn settle(&mut self, question: Question, nodes: u64, control: &Control) -> Option<Fact> {
         self.advance(&mut Tree::default(), question, nodes, control)
+    }
+
+    pub fn keep_checkpoint(&mut self, control: &Control, now: bool) -> Result<(), SolveError> {
+        self.checkpoint.keep(&mut (self.board.game(), &mut self.facts), control, now)
     }
 
     fn must_return(&self) -> bool {

@@ -6,12 +6,20 @@
 use std::io;
 
 use super::question::{Fact, Question};
-use crate::search::{
-    gomoku::board::{Board, Points},
-    memory::Words,
+use crate::{
+    rules::Game,
+    search::{
+        checkpoint::Results,
+        gomoku::board::{Board, Points},
+        memory::Words,
+    },
 };
 
+/// Facts of fewer than 16 nodes are not worth their space in a checkpoint.
+const LEAST_COST: u8 = 4;
+
 /// An entry's first word. The next is the hash; then come X's stones, O's and, for a win, the zone.
+/// Checkpoints store this layout, so it must not change.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Header {
@@ -132,6 +140,12 @@ impl Facts {
         if self.pick(board, question, replace).is_some() {
             return;
         }
+        write(self.room_for(header));
+        self.append(board.hash(), header);
+    }
+
+    /// Where the next entry is to be written.
+    fn room_for(&mut self, header: Header) -> &mut [u64] {
         if self.count == self.most_count
             || self.used + self.length(header) > self.entries.owned().len()
         {
@@ -141,8 +155,7 @@ impl Facts {
             let old = std::mem::replace(&mut self.index, larger);
             old.into_iter().filter(|slot| slot[1] != 0).for_each(|slot| self.list(slot));
         }
-        write(&mut self.entries.owned()[self.used..]);
-        self.append(board.hash(), header);
+        &mut self.entries.owned()[self.used..]
     }
 
     /// Counts and lists the entry that has just been written.
@@ -184,6 +197,39 @@ impl Facts {
                 left => *left -= 1,
             }
             at = next;
+        }
+    }
+}
+
+impl Results for (&Game, &mut Facts) {
+    const NAME: [u8; 16] = *b"inarow-five-rule";
+
+    fn game(&self) -> &Game {
+        self.0
+    }
+
+    fn length(&self, first: u64) -> usize {
+        self.1.length(bytemuck::cast(first))
+    }
+
+    fn each(&mut self, mut put: impl FnMut(&[u64]) -> io::Result<()>) -> io::Result<()> {
+        let (facts, mut at) = (&mut *self.1, 0);
+        while at < facts.used {
+            let header: Header = bytemuck::cast(facts.entries.owned()[at]);
+            let end = at + facts.length(header);
+            if header.cost >= LEAST_COST {
+                put(&facts.entries.owned()[at..end])?;
+            }
+            at = end;
+        }
+        Ok(())
+    }
+
+    fn restore(&mut self, entry: &[u64]) {
+        let header: Header = bytemuck::cast(entry[0]);
+        if header.is_win <= 1 && header.cost < 64 && usize::from(header.best) <= self.0.cells() {
+            self.1.room_for(header)[..entry.len()].copy_from_slice(entry);
+            self.1.append(entry[1], header);
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     rules::{self, Cell, Game, Player, Position},
     search::{
         By, Length, Outcome, SolveError,
+        checkpoint::WORTH_SAVING,
         control::Control,
         engine::{Engine, EngineKind, Forced, Made, Resources, Verdict},
         place,
@@ -63,59 +64,10 @@ impl Engine for Exact {
         {
             return self.lines()?.solve(position, control);
         }
-        if let Some(path) = control.checkpoint() {
-            let cause = format!("searches under the rule {} keep none", position.game().rule());
-            return Err(SolveError::Checkpoint {
-                path: path.into(),
-                source: std::io::Error::other(cause),
-            });
-        }
-        let mut attempts = self.attempts(position);
-        let (mut turn, mut defence) = (FIRST_TURN, None);
-        while !attempts.is_empty() {
-            let mut index = 0;
-            while let Some((attacker, attempt)) = attempts.get_mut(index) {
-                let attacker = *attacker;
-                // The first attempt is the likeliest to settle the position, and a VCF ends soonest.
-                let is_vcf = matches!(attempt, Attempt::Search(Style::Fours, _));
-                let nodes = if index == 0 || is_vcf { turn } else { turn / 8 };
-                let is_cramped = self.dfpn.board.free_count() <= CRAMPED;
-                let for_lines = control.for_nodes(if is_cramped { turn } else { turn / 256 });
-                let (fact, is_final) = match attempt {
-                    Attempt::Search(style, tree) => {
-                        let question = Question::within(attacker, *style, control.enough());
-                        (self.dfpn.advance(tree, question, nodes, control), *style == Style::Any)
-                    }
-                    _ if !is_cramped && turn < 256 * FIRST_TURN => (None, false),
-                    Attempt::Breaker(disarmed) => {
-                        let Verdict { outcome, best } =
-                            self.lines()?.solve(disarmed, &for_lines.weak())?;
-                        let holds = outcome == Outcome::without_line(disarmed);
-                        (outcome.value().map(|_| Fact::Holds { best }), holds)
-                    }
-                    Attempt::Lines => match self.lines()?.solve(position, &for_lines.weak())? {
-                        Verdict { outcome: Outcome::Unknown, .. } => (None, false),
-                        _ => return self.lines()?.solve(position, control),
-                    },
-                };
-                match fact {
-                    Some(win @ Fact::Wins { .. }) => {
-                        drop(attempts);
-                        let styles = [Style::Fours, Style::Threats, Style::Any];
-                        return Ok(self.measure(attacker, win, &styles, control));
-                    }
-                    Some(Fact::Holds { best }) if is_final => {
-                        attempts.retain(|&(other, _)| other != attacker);
-                        defence = if attacker == position.to_move() { defence } else { best };
-                    }
-                    Some(_) => drop(attempts.remove(index)),
-                    None if control.should_stop() => return Ok(Verdict::UNKNOWN),
-                    None => index += 1,
-                }
-            }
-            turn = (2 * turn).min(LONGEST_TURN);
-        }
-        Ok(Verdict { outcome: Outcome::Draw, best: defence.or_else(|| self.natural_move()) })
+        let before = control.nodes();
+        let verdict = self.verdict(position, control)?;
+        self.dfpn.keep_checkpoint(control, control.nodes() - before >= WORTH_SAVING)?;
+        Ok(verdict)
     }
 
     fn force(
@@ -156,6 +108,56 @@ impl Exact {
         let dfpn = Dfpn::new(game, memory)
             .map_err(|source| SolveError::Memory { bytes: memory, source })?;
         Ok(Box::new(Exact { dfpn, lines: None, for_lines }))
+    }
+
+    fn verdict(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
+        let mut attempts = self.attempts(position);
+        let (mut turn, mut defence) = (FIRST_TURN, None);
+        while !attempts.is_empty() {
+            let mut index = 0;
+            while let Some((attacker, attempt)) = attempts.get_mut(index) {
+                let attacker = *attacker;
+                self.dfpn.keep_checkpoint(control, false)?;
+                // The first attempt is the likeliest to settle the position, and a VCF ends soonest.
+                let is_vcf = matches!(attempt, Attempt::Search(Style::Fours, _));
+                let nodes = if index == 0 || is_vcf { turn } else { turn / 8 };
+                let is_cramped = self.dfpn.board.free_count() <= CRAMPED;
+                let for_lines = control.for_nodes(if is_cramped { turn } else { turn / 256 });
+                let (fact, is_final) = match attempt {
+                    Attempt::Search(style, tree) => {
+                        let question = Question::within(attacker, *style, control.enough());
+                        (self.dfpn.advance(tree, question, nodes, control), *style == Style::Any)
+                    }
+                    _ if !is_cramped && turn < 256 * FIRST_TURN => (None, false),
+                    Attempt::Breaker(disarmed) => {
+                        let Verdict { outcome, best } =
+                            self.lines()?.solve(disarmed, &for_lines.weak().unsaved())?;
+                        let holds = outcome == Outcome::without_line(disarmed);
+                        (outcome.value().map(|_| Fact::Holds { best }), holds)
+                    }
+                    Attempt::Lines => match self.lines()?.solve(position, &for_lines.weak())? {
+                        Verdict { outcome: Outcome::Unknown, .. } => (None, false),
+                        _ => return self.lines()?.solve(position, control),
+                    },
+                };
+                match fact {
+                    Some(win @ Fact::Wins { .. }) => {
+                        drop(attempts);
+                        let styles = [Style::Fours, Style::Threats, Style::Any];
+                        return Ok(self.measure(attacker, win, &styles, control));
+                    }
+                    Some(Fact::Holds { best }) if is_final => {
+                        attempts.retain(|&(other, _)| other != attacker);
+                        defence = if attacker == position.to_move() { defence } else { best };
+                    }
+                    Some(_) => drop(attempts.remove(index)),
+                    None if control.should_stop() => return Ok(Verdict::UNKNOWN),
+                    None => index += 1,
+                }
+            }
+            turn = (2 * turn).min(LONGEST_TURN);
+        }
+        Ok(Verdict { outcome: Outcome::Draw, best: defence.or_else(|| self.natural_move()) })
     }
 
     fn lines(&mut self) -> Result<&mut dyn Engine, SolveError> {
@@ -208,11 +210,19 @@ impl Exact {
             length =
                 if is_short { Length::Exact(plies.into()) } else { Length::AtMost(plies.into()) };
             let Some(&&style) = styles.peek().filter(|_| control.enough().is_none()) else { break };
-            match self.dfpn.settle(
-                Question { attacker, style, plies: plies - 1 },
-                u64::MAX,
-                control,
-            ) {
+            let (question, mut tree) =
+                (Question { attacker, style, plies: plies - 1 }, Tree::default());
+            let fact = loop {
+                let fact = self.dfpn.advance(&mut tree, question, LONGEST_TURN, control);
+                // A save that fails ends the search, and the last save then reports it.
+                if fact.is_some()
+                    || control.should_stop()
+                    || self.dfpn.keep_checkpoint(control, false).is_err()
+                {
+                    break fact;
+                }
+            };
+            match fact {
                 None => break,
                 Some(shorter @ Fact::Wins { .. }) => win = shorter,
                 Some(Fact::Holds { best }) if style == Style::Any => {

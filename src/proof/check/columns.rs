@@ -1,4 +1,4 @@
-//! Checks a Connect Four strategy by playing it against every reply.
+//! Checks a Connect Four strategy of version 1 by playing it against every reply.
 
 use std::collections::HashSet;
 
@@ -32,7 +32,7 @@ impl Walk {
     pub fn holds<E>(
         &mut self,
         position: &Position,
-        choose: &mut impl FnMut(&Walk, &Position) -> Result<Cell, E>,
+        choose: &mut impl FnMut(&Position) -> Result<Cell, E>,
     ) -> Result<bool, E> {
         let after = |cell| position.after(cell).expect("a legal move");
         if position.is_over() {
@@ -42,7 +42,7 @@ impl Walk {
             if position.moves().any(|cell| position.board().completes_line(self.prover, cell)) {
                 return Ok(true);
             }
-            let cell = choose(self, position)?;
+            let cell = choose(position)?;
             return self.holds(&after(cell), choose);
         }
         if !self.is_settled(position) {
@@ -58,7 +58,7 @@ impl Walk {
 
     /// Whether the goal is reached with no further choice, where the game has ended or the opponent
     /// is to move.
-    pub fn is_settled(&self, position: &Position) -> bool {
+    fn is_settled(&self, position: &Position) -> bool {
         if position.is_over() {
             return position
                 .winner()
