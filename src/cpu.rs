@@ -73,35 +73,6 @@ impl Avx2 {
         // SAFETY: `self` shows that the processor has these features.
         unsafe { enabled(work) }
     }
-
-    /// The wider set, for the code that gains by it.
-    pub fn widened(self) -> Option<Avx512> {
-        let has_all = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vbmi2");
-        has_all.then_some(Avx512(()))
-    }
-}
-
-/// [`Avx2`] and AVX-512, as Ice Lake and Zen 4 have it. Only `widened` makes one.
-#[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(());
-
-#[cfg(target_arch = "x86_64")]
-impl Avx512 {
-    /// As [`Avx2::run`].
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi2,bmi1,bmi2,lzcnt,popcnt")]
-        #[inline(never)]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` shows that the processor has these features.
-        unsafe { enabled(work) }
-    }
 }
 
 /// NEON. The usual Arm targets assume it, so no code needs compiling again. Only `detect` makes one.

@@ -77,7 +77,7 @@ fn openings(game: &Game, plies: usize, count: usize) -> Result<Vec<(String, Opti
             position.play(position.landing_cell(column).ok()?).ok()?;
             moves += &(column + 1).to_string();
         }
-        let wins = |cell| position.board().completes_line(position.to_move(), cell);
+        let wins = |cell| position.after(cell).is_ok_and(|next| next.is_over());
         (!position.is_over() && !position.moves().any(wins)).then_some((moves, None))
     };
     Ok(std::iter::repeat_with(attempt).flatten().take(count).collect())

@@ -39,7 +39,7 @@ fn a_stopped_search_goes_on_with_its_open_work() {
 fn a_board_of_two_words_resumes_in_little_memory() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let setup = Setup::new(Kind::Connect4).with_size(inarow::notation::Size::Grid(8, 8));
-    let position = setup.position("444444445555555533333333").unwrap();
+    let position = setup.position("15716447248773753346143353").unwrap();
     let query = Query::new().checkpoint(file.path().to_owned());
     let solve =
         || Solver::new().with_threads(1).with_memory(1 << 20).solve(&position, &query).unwrap();
@@ -53,7 +53,7 @@ fn a_board_of_two_words_resumes_in_little_memory() {
 #[test]
 fn the_saved_samples_open_only_for_their_game() {
     let renju = Setup::new(Kind::Gomoku).with_rule(Rule::Renju);
-    let renju = renju.position("h8 h9 i9 g7 i7 i8 j7 g10 k6").unwrap();
+    let renju = renju.position("h8 i9 g9 j10 g8 g10").unwrap();
     let samples: [(_, &[u8]); 2] = [
         (start(6, 5), include_bytes!("data/6x5-v2.checkpoint")),
         (renju, include_bytes!("data/renju-v2.checkpoint")),

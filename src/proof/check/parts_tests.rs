@@ -52,20 +52,28 @@ fn a_grid_has_the_lines_of_its_game() {
 fn no_choice_of_guards_and_pairs_claims_too_much() {
     let (mut rng, mut accepted) = (Rng::with_seed(1), HashMap::<_, usize>::new());
     for round in 0..6000 {
-        let position = random(&mut rng, 4 + round % 9);
+        let position = random(&mut rng, 5 + round % 8);
         let (prover, mut minimax) = (position.to_move().other(), Minimax::default());
         let grid = Grid::new(position.game(), prover);
         let stones = grid.stones(&position);
         let (free, playable) = (grid.free(stones), grid.playable(stones));
-        let choices: Vec<Mask> = cells(free).collect();
-        for _ in 0..150 {
-            let any = |rng: &mut Rng| choices[rng.usize(..choices.len())];
+        let lower = free & !playable & !grid.upper;
+        let choices = [free, playable, lower].map(|set| cells(set).collect::<Vec<_>>());
+        for _ in 0..100 {
+            // Most are near to a sound strategy, so that each condition is the only one to fail.
+            let one =
+                |rng: &mut Rng, kind: usize| rng.choice(&choices[kind]).map_or(0, |&cell| cell);
+            let pair = |rng: &mut Rng, kind| one(rng, kind) | one(rng, kind);
+            let kinds = [rng.usize(..3), rng.usize(1..3), rng.usize(1..3)];
             let pairs: Vec<Mask> =
-                (0..rng.usize(..3)).map(|_| any(&mut rng) | any(&mut rng)).collect();
-            let guarded = match rng.bool() {
-                true => grid.upper & free & !playable & (rng.u128(..) | rng.u128(..)),
-                false => (0..rng.usize(..4)).fold(0, |all, _| all | any(&mut rng)),
-            };
+                kinds[rng.usize(..=3)..].iter().map(|&kind| pair(&mut rng, kind)).collect();
+            let paired = pairs.iter().fold(0, |all, pair| all | pair);
+            let flipped = if rng.bool() { grid.column_of(one(&mut rng, 0)) } else { 0 };
+            let mut guarded = (grid.upper ^ flipped) & free & !playable;
+            for lost in [grid.above(paired), grid.below(paired), paired] {
+                guarded &= if rng.u8(..8) > 0 { !lost } else { !0 };
+            }
+            guarded &= [!0, !0, flipped, !one(&mut rng, 0)][rng.usize(..4)];
             let has_own_lines = position.game().lines_count_for(prover);
             for goal in [Goal::Hold, Goal::Win] {
                 if guard::holds(&grid, stones, goal, guarded, &pairs) {
@@ -87,7 +95,7 @@ fn no_choice_of_guards_and_pairs_claims_too_much() {
         }
     }
     // Holds and wins, with a pair that is not playable and without, with a lower cell and without.
-    assert!(accepted.len() == 8, "{accepted:?}");
+    assert!(accepted.len() == 8 && accepted.values().all(|&count| count > 2), "{accepted:?}");
 }
 
 #[test]

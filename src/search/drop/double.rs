@@ -54,7 +54,7 @@ impl<L: Lanes<Bits = u64>> Lanes for Double<L> {
     }
     #[inline(always)]
     fn filled(self, mut lane: impl FnMut() -> u128) -> Self {
-        let (mut highs, mut written, mut read) = ([0; 8], 0, 0);
+        let (mut highs, mut written, mut read) = ([0; 4], 0, 0);
         let low = self.low.filled(|| {
             let bits = lane();
             (highs[written], written) = ((bits >> 64) as u64, written + 1);

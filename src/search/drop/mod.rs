@@ -66,7 +66,7 @@ fn supports(game: &Game) -> Result<(), SolveError> {
 
 /// The fastest engine for a supported game on this processor.
 fn engine(game: &Game, resources: Resources) -> Made {
-    with_lanes(Isa::fastest(), true, Making { game, resources })
+    with_lanes(Isa::fastest(), Making { game, resources })
 }
 
 /// Whether the networks serve `game`.
@@ -81,20 +81,16 @@ pub(crate) trait WithLanes {
     fn run<L: Lanes<Bits = u64>>(self, lanes: L) -> Self::Output;
 }
 
-/// Does `work` with the vectors of `isa` or, if it `may_widen`, with the wider ones that it has.
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only AVX2 widens"))]
-pub(crate) fn with_lanes<W: WithLanes>(isa: Isa, may_widen: bool, work: W) -> W::Output {
+/// Does `work` with the vectors of `isa`.
+pub(crate) fn with_lanes<W: WithLanes>(isa: Isa, work: W) -> W::Output {
     match isa {
         Isa::Portable => work.run(0u64),
         #[cfg(target_arch = "x86_64")]
-        Isa::Avx2(avx2) => match avx2.widened().filter(|_| may_widen) {
-            Some(avx512) => work.run(vector::Vector::new(avx512)),
-            None => work.run(vector::Vector::new(avx2)),
-        },
+        Isa::Avx2(avx2) => work.run(vector::Four::new(avx2)),
         #[cfg(target_arch = "aarch64")]
-        Isa::Neon(neon) => work.run(vector::Vector::new(neon)),
+        Isa::Neon(neon) => work.run(vector::Four::new(neon)),
         #[cfg(site)]
-        Isa::Simd128(simd) => work.run(vector::Vector::new(simd)),
+        Isa::Simd128(simd) => work.run(vector::Four::new(simd)),
     }
 }
 

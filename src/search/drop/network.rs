@@ -22,16 +22,6 @@ const PLAIN_POINT: i32 = LOGIT / 25;
 /// A move is doubtful if its output is below this for each empty cell: larger proofs score lower.
 const DOUBT_A_CELL: i32 = -LOGIT / 20;
 
-/// The *ease* of a move is `size.powf(-SHRINK)`, where `size` counts the nodes of the smallest proof
-/// that it reaches the target, and 0 if it does not.
-pub const SHRINK: f32 = 0.12;
-
-/// The ease that the network predicts by this output.
-#[inline(always)]
-pub fn ease(output: i32) -> f32 {
-    1.0 / (1.0 + (-output as f32 / LOGIT as f32).exp())
-}
-
 impl Row {
     #[inline(always)]
     pub fn add(&mut self, other: &Row) {

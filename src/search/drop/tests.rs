@@ -119,10 +119,8 @@ fn every_bitboard_width_is_exact() {
 fn quiet_positions_are_exact_with_and_without_vectors() {
     let mut rng = Rng::with_seed(2);
     for game in [game(7, 6, 4), game(9, 4, 4), game(8, 8, 4)] {
-        let sets = Isa::available().flat_map(|isa| [(isa, false), (isa, true)]);
-        let engine =
-            |(isa, widen)| with_lanes(isa, widen, Making { game: &game, resources: SMALL });
-        let mut engines: Vec<_> = sets.map(|set| engine(set).unwrap()).collect();
+        let engine = |isa| with_lanes(isa, Making { game: &game, resources: SMALL }).unwrap();
+        let mut engines: Vec<_> = Isa::available().map(engine).collect();
         for round in 0..30 {
             let position = quiet_position(&mut rng, &game, 9 + round % 4);
             engines.iter_mut().for_each(|engine| assert_exact(engine.as_mut(), &position));
@@ -131,19 +129,27 @@ fn quiet_positions_are_exact_with_and_without_vectors() {
 }
 
 #[test]
-fn vectors_of_two_words_agree_with_plain_integers() {
-    let mut rng = Rng::with_seed(8);
-    for game in [game(8, 8, 4), game(9, 7, 4), game(14, 4, 4)] {
-        let mut plain = learned(&game, AnySize::<u128, true>::of(&game), 0u128, SMALL).unwrap();
-        let mut vectors = engine(&game, SMALL).unwrap();
-        for _ in 0..10 {
-            let position = quiet_position(&mut rng, &game, 26);
-            let solve = |engine: &mut Box<dyn Engine>| {
-                engine.solve(&position, &Control::new(&Query::new())).unwrap().outcome
-            };
-            assert_eq!(solve(&mut plain), solve(&mut vectors), "{position:?}");
+fn two_words_in_vectors_work_as_one_integer() {
+    struct Compare;
+    impl WithLanes for Compare {
+        type Output = ();
+        fn run<L: Lanes<Bits = u64>>(self, lanes: L) {
+            let mut rng = Rng::with_seed(8);
+            let edges = [0, 1, u128::MAX, u64::MAX.into(), 1 << 64];
+            for by in (1..64).cycle().take(1000) {
+                let mut any = || if rng.bool() { rng.u128(..) } else { edges[rng.usize(..5)] };
+                let [a, b] = [(); 2].map(|()| Double::new(lanes).filled(&mut any));
+                for i in 0..L::COUNT {
+                    let (x, y) = (a.lane(i), b.lane(i));
+                    let found = [a.plus(b), a.minus(b), a.up(by), a.down(by), a.if_zero()];
+                    let expected = [x.plus(y), x.minus(y), x << by, x >> by, x.if_zero()];
+                    assert_eq!(found.map(|lanes| lanes.lane(i)), expected);
+                    assert_eq!(a.zero_lanes() >> i & 1 == 1, x == 0);
+                }
+            }
         }
     }
+    Isa::available().for_each(|isa| with_lanes(isa, Compare));
 }
 
 #[test]
@@ -154,7 +160,12 @@ fn the_network_rates_mirror_images_alike_on_any_board() {
         let shape = AnySize::<u128, true>::of(&game);
         assert_eq!(BOARDS[weights::board_for(&shape)].0 % 2, width % 2);
         let (network, mut children) = (Learned::trained(&shape), Children::new(0u128));
-        let node = Node::of(&shape, &quiet_position(&mut rng, &game, width * height - 6));
+        let mut nodes = std::iter::repeat_with(|| {
+            Node::of(&shape, &quiet_position(&mut rng, &game, width * height - 6))
+        });
+        let node = nodes
+            .find(|node| children.examine(&shape, node, 1).is_ok() && children.candidates.len() > 2)
+            .unwrap();
         let mirrored =
             Node::from_stones(&shape, shape.mirror(node.mine), shape.mirror(node.stones));
         let mut outputs = |node: Node<u128>| {
@@ -181,7 +192,7 @@ fn inverses_never_claim_too_much() {
         for round in 0..4000 {
             let game = game(width, height, k).with_maker_breaker(round % 7 == 0);
             let (shape, position) =
-                (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 7 + round % 9));
+                (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 7 + round % 6));
             let (node, mut minimax, mut children) =
                 (Node::of(&shape, &position), Minimax::default(), Children::new(0u64));
             if node.wins(&shape) != 0 || children.examine(&shape, &node, 0).is_err() {

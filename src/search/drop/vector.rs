@@ -1,23 +1,23 @@
-//! Several 64-bit boards in vector registers, so that a position's moves are examined together.
+//! Four 64-bit boards in vector registers, so that a position's moves are examined together.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::bits::Lanes;
 
-/// Four or eight bitboards, with the token of the instruction set that works on them.
+/// Four bitboards, with the token of the instruction set that works on them.
 #[derive(Clone, Copy)]
-pub struct Vector<T: Instructions>(T::Register, T);
+pub struct Four<T: Instructions>(T::Register, T);
 
-impl<T: Instructions> Vector<T> {
-    /// Empty boards. Every other value is made from such a one.
+impl<T: Instructions> Four<T> {
+    /// Four empty boards. Every other value is made from such a one.
     pub fn new(token: T) -> Self {
-        Vector(bytemuck::Zeroable::zeroed(), token)
+        Four(bytemuck::Zeroable::zeroed(), token)
     }
 }
 
 /// What an instruction set does for [`Lanes`].
 pub trait Instructions: Copy + Send + 'static {
-    /// 32 or 64 bytes.
+    /// 32 bytes.
     type Register: bytemuck::Pod + Send;
 
     fn splat(self, bits: u64) -> Self::Register;
@@ -36,11 +36,11 @@ pub trait Instructions: Copy + Send + 'static {
 
 macro_rules! operator {
     ($name:ident, $method:ident, $instruction:ident) => {
-        impl<T: Instructions> $name for Vector<T> {
+        impl<T: Instructions> $name for Four<T> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Vector(self.1.$instruction(self.0, other.0), self.1)
+                Four(self.1.$instruction(self.0, other.0), self.1)
             }
         }
     };
@@ -50,7 +50,7 @@ operator!(BitAnd, bitand, and);
 operator!(BitOr, bitor, or);
 operator!(BitXor, bitxor, xor);
 
-impl<T: Instructions> Not for Vector<T> {
+impl<T: Instructions> Not for Four<T> {
     type Output = Self;
     #[inline(always)]
     fn not(self) -> Self {
@@ -58,45 +58,41 @@ impl<T: Instructions> Not for Vector<T> {
     }
 }
 
-impl<T: Instructions> Lanes for Vector<T> {
+impl<T: Instructions> Lanes for Four<T> {
     type Bits = u64;
-    const COUNT: usize = size_of::<T::Register>() / 8;
+    const COUNT: usize = 4;
 
     #[inline(always)]
     fn splat(self, bits: u64) -> Self {
-        Vector(self.1.splat(bits), self.1)
+        Four(self.1.splat(bits), self.1)
     }
     #[inline(always)]
     fn filled(self, mut lane: impl FnMut() -> u64) -> Self {
-        let mut register = self.0;
-        for word in bytemuck::cast_slice_mut(std::slice::from_mut(&mut register)) {
-            *word = lane();
-        }
-        Vector(register, self.1)
+        Four(bytemuck::cast([lane(), lane(), lane(), lane()]), self.1)
     }
     #[inline(always)]
     fn lane(&self, index: usize) -> u64 {
-        bytemuck::cast_slice(std::slice::from_ref(&self.0))[index % Self::COUNT]
+        bytemuck::cast_ref::<_, [u64; 4]>(&self.0)[index % 4]
     }
     #[inline(always)]
     fn up(self, by: u32) -> Self {
-        Vector(self.1.up(self.0, by), self.1)
+        Four(self.1.up(self.0, by), self.1)
     }
     #[inline(always)]
     fn down(self, by: u32) -> Self {
-        Vector(self.1.down(self.0, by), self.1)
+        Four(self.1.down(self.0, by), self.1)
     }
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
-        Vector(self.1.plus(self.0, other.0), self.1)
+        Four(self.1.plus(self.0, other.0), self.1)
     }
     #[inline(always)]
     fn minus(self, other: Self) -> Self {
-        Vector(self.1.minus(self.0, other.0), self.1)
+        Four(self.1.minus(self.0, other.0), self.1)
     }
     #[inline(always)]
     fn if_zero(self) -> Self {
-        Vector(self.1.equal(self.0, self.zero().0), self.1)
+        Four(self.1.equal(self.0, self.zero().0), self.1)
     }
     #[inline(always)]
     fn zero_lanes(self) -> u32 {
@@ -147,37 +143,6 @@ mod avx2 {
         #[inline(always)]
         fn run<T>(self, code: impl FnOnce() -> T) -> T {
             Avx2::run(self, code)
-        }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx512 {
-    use std::arch::x86_64::*;
-
-    use crate::cpu::Avx512;
-
-    type R = __m512i;
-
-    impl super::Instructions for Avx512 {
-        type Register = R;
-
-        methods! {
-            splat(bits: u64) -> R = _mm512_set1_epi64(bits as i64);
-            and(a: R, b: R) -> R = _mm512_and_si512(a, b);
-            or(a: R, b: R) -> R = _mm512_or_si512(a, b);
-            xor(a: R, b: R) -> R = _mm512_xor_si512(a, b);
-            plus(a: R, b: R) -> R = _mm512_add_epi64(a, b);
-            minus(a: R, b: R) -> R = _mm512_sub_epi64(a, b);
-            equal(a: R, b: R) -> R = _mm512_maskz_set1_epi64(_mm512_cmpeq_epi64_mask(a, b), -1);
-            up(a: R, by: u32) -> R = _mm512_sll_epi64(a, _mm_cvtsi32_si128(by as i32));
-            down(a: R, by: u32) -> R = _mm512_srl_epi64(a, _mm_cvtsi32_si128(by as i32));
-            mask(a: R) -> u32 = u32::from(_mm512_test_epi64_mask(a, a));
-        }
-
-        #[inline(always)]
-        fn run<T>(self, code: impl FnOnce() -> T) -> T {
-            Avx512::run(self, code)
         }
     }
 }

@@ -1,22 +1,23 @@
 //! Self-play that teaches the network the size of proofs, by temporal differences.
 //!
-//! A proof answers every reply with one move, so a move's [`ease`] follows from the eases two plies
-//! on. Where the engine's own rules decide a position the ease is known; everywhere else the
-//! network's prediction stands in.
+//! The *ease* of a move is `size.powf(-SHRINK)`, where `size` counts the nodes of the smallest
+//! proof that it reaches the target, and 0 if it does not. A proof answers every reply with one
+//! move, so a move's ease follows from the eases two plies on. Where the engine's own rules decide
+//! a position the ease is known; everywhere else the network's prediction stands in.
 
 use fastrand::Rng;
 
-use super::model::Batch;
+use super::model::{Batch, ease};
 use crate::search::drop::{
     bits::Lanes,
     children::Children,
-    network::{SHRINK, ease},
     node::Node,
     score::{Score, win_in},
     shape::AnySize,
     shortcut::shortcut,
 };
 
+const SHRINK: f32 = 0.12;
 /// Sibling proofs share nodes, so their sizes add as a norm with this exponent, not as a plain sum.
 const OVERLAP: f32 = 1.5;
 /// How often a game leaves the move that the network prefers.

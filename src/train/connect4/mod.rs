@@ -23,7 +23,7 @@ const RATE: f32 = 0.0004;
 /// Learns from a million examples in each of so many `rounds`, and returns the weights' file.
 /// `report` gets each round's number and its root-mean-square error.
 pub fn train(rounds: u32, report: impl FnMut(u32, f64)) -> Vec<u8> {
-    with_lanes(Isa::fastest(), true, Training { rounds, report })
+    with_lanes(Isa::fastest(), Training { rounds, report })
 }
 
 struct Training<F> {

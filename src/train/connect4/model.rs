@@ -11,7 +11,7 @@ use crate::rules::Game;
 use crate::search::drop::{
     children::Child,
     features::{self, OUTPUT, PLANES, each_row, plane_row},
-    network::{LOGIT, Learned, ease},
+    network::{LOGIT, Learned},
     node::Node,
     score::Score,
     shape::{AnySize, Shape},
@@ -26,6 +26,12 @@ const MEMORY: f32 = 0.995;
 const FLOOR: f32 = 1e-5;
 
 type Floats = [f32; HIDDEN];
+
+/// The ease that the network predicts by this output: a number from 0 to 1.
+#[inline(always)]
+pub fn ease(output: i32) -> f32 {
+    1.0 / (1.0 + (-output as f32 / LOGIT as f32).exp())
+}
 
 #[derive(Clone)]
 struct Parameter {
