@@ -75,3 +75,9 @@ fn version_2_verifies_with_its_set_up() {
     let theorem = verify(&include_bytes!("data/set-up-v2.proof")[..]).unwrap();
     assert_eq!((theorem.value, theorem.position.is_set_up()), (Value::Loss, true));
 }
+
+#[test]
+fn version_3_verifies_with_its_guards() {
+    let theorem = verify(&include_bytes!("data/connect4-6x4-v3.proof")[..]).unwrap();
+    assert_eq!((theorem.value, theorem.steps), (Value::Loss, 483));
+}
