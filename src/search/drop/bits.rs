@@ -74,6 +74,11 @@ pub trait Bits: Lanes<Bits = Self> + From<u64> + Ord + Debug + Send + Sync {
     /// The 64 bits from bit `64 * index` up.
     fn word(self, index: usize) -> u64;
 
+    /// The inverse of [`word`](Bits::word).
+    fn from_words(words: impl Iterator<Item = u64>) -> Self {
+        words.zip(0..).fold(Self::ZERO, |bits, (word, i)| bits | Self::from(word).up(64 * i))
+    }
+
     /// Removes the lowest set bit and returns it; zero if there is none.
     #[inline(always)]
     fn pop(&mut self) -> Self {

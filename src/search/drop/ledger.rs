@@ -79,8 +79,7 @@ impl<B: Bits> Results for (&mut Ledger<B>, &Table) {
     }
 
     fn restore(&mut self, entry: &[u64]) {
-        let words = entry[1..].iter().zip(0..);
-        let key = words.fold(B::ZERO, |key, (&word, index)| key | B::from(word).up(64 * index));
+        let key = B::from_words(entry[1..].iter().copied());
         let (bounds, nodes) = (Bounds::unpack(entry[0]), (1 << (entry[0] >> 16 & 31)) - 1);
         self.0.add(key, bounds, nodes);
         self.1.put(key, bounds, nodes);

@@ -18,9 +18,9 @@ use super::{
 pub const LOGIT: i32 = 1 << 18;
 /// What a point of the plain order adds. The network alone chooses better moves, but less alike in
 /// similar positions, so that fewer lines of play meet in the table.
-const PLAIN_POINT: i32 = LOGIT / 25;
+const PLAIN_POINT: i32 = LOGIT / 36;
 /// A move is doubtful if its output is below this for each empty cell: larger proofs score lower.
-const DOUBT_A_CELL: i32 = -LOGIT / 20;
+const DOUBT_A_CELL: i32 = -LOGIT / 28;
 
 impl Row {
     #[inline(always)]

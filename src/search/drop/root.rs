@@ -176,7 +176,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
     ) -> bool {
         while self.stage < STAGES.len() && self.searched >= STAGES[self.stage].1 {
             self.stage += 1;
-            self.table.reset::<S::Bits>(STAGES.get(self.stage).map_or(usize::MAX, |stage| stage.0));
+            self.table.grow::<S::Bits>(STAGES.get(self.stage).map_or(usize::MAX, |stage| stage.0));
         }
         let stage_left = STAGES.get(self.stage).map_or(u64::MAX, |stage| stage.1 - self.searched);
         let before = control.nodes();

@@ -135,7 +135,7 @@ struct Search<'a, S: Shape, O> {
 
 impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
     /// The bound on a node's score. It is `hopeful` if it is expected to reach `target`; at the
-    /// others every move will probably be searched, so little is spent on choosing one.
+    /// others every move will probably be searched, so little is spent on finding one that does.
     #[inline(always)]
     fn visit<L: Lanes<Bits = S::Bits>>(
         &mut self,
@@ -169,7 +169,7 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         };
         if children.candidates.len() > 1 {
             // Near the horizon a careful ranking saves less time than it takes.
-            let careful = hopeful && node.ply < self.near_from;
+            let careful = node.ply + u32::from(!hopeful) < self.near_from;
             self.context.order.rank(&self.context.shape, node, target, careful, children);
         }
 

@@ -114,10 +114,52 @@ impl Table {
 
     /// Forgets everything, and uses `bytes` from now on.
     pub fn reset<B: Bits>(&mut self, bytes: usize) {
-        self.words()[..self.buckets * WAYS * self.entry]
-            .iter()
-            .for_each(|word| word.store(0, Relaxed));
+        let used = &self.words()[..self.buckets * WAYS * self.entry];
+        used.iter().for_each(|word| word.store(0, Relaxed));
         self.set_size::<B>(bytes);
+    }
+
+    /// Uses `bytes` from now on, if that is more. Its size so far must then be a power of two. The
+    /// costliest entries move over, as many as a 64th of the new size can hold meanwhile.
+    pub fn grow<B: Bits>(&mut self, bytes: usize) {
+        let (used, words) = (self.buckets * WAYS * self.entry, (bytes / 8).min(self.words().len()));
+        if words < used + WAYS * self.entry {
+            return;
+        }
+        let heads = || (0..used).step_by(self.entry).map(|at| (at, self.words()[at].load(Relaxed)));
+        let mut costlier = [0; 33];
+        heads().for_each(|(_, head)| costlier[work_of(head) as usize] += 1);
+        (0..32).rev().for_each(|work| costlier[work] += costlier[work + 1]);
+        let room = words / 8 / size_of::<(B, u64)>();
+        let least = (1..32).find(|&work| costlier[work] <= room).unwrap_or(32);
+        let mut kept = Vec::with_capacity(costlier[least]);
+        let worthy = heads().filter(|&(_, head)| work_of(head) >= least as u64);
+        kept.extend(worthy.map(|(at, head)| (self.key_at::<B>(at), head)));
+        self.reset::<B>(bytes);
+        for (key, head) in kept {
+            self.put(key, Bounds::unpack(head), (1 << work_of(head)) - 1);
+        }
+    }
+
+    /// The key of the entry at `at`, which undoes [`locate`](Table::locate).
+    fn key_at<B: Bits>(&self, at: usize) -> B {
+        let word = |index: usize| self.words()[at + index].load(Relaxed);
+        if self.entry > 2 {
+            return B::from_words((1..self.entry).map(word));
+        }
+        let low = if self.entry == 1 { word(0) >> TAG_SHIFT } else { word(1) };
+        // A bucket has as many hashes as this, or fewer, from its first on.
+        let span = u128::MAX >> (128 - if self.entry == 1 { TAG_BITS } else { 64 });
+        let bucket = (at / (WAYS * self.entry)) as u128;
+        let first = bucket << self.key_bits >> self.buckets.ilog2();
+        let hash = first + (u128::from(low).wrapping_sub(first) & span);
+        let multiplier = if B::WORDS == 1 { MULTIPLIER.into() } else { WIDE_MULTIPLIER };
+        // Each step of Newton's method doubles the correct bits of the inverse.
+        let inverse = (0..6).fold(multiplier, |x: u128, _| {
+            x.wrapping_mul(2u128.wrapping_sub(multiplier.wrapping_mul(x)))
+        });
+        let key = hash.wrapping_mul(inverse) & u128::MAX >> (128 - self.key_bits);
+        B::from_words([key as u64, (key >> 64) as u64].into_iter().take(B::WORDS))
     }
 
     /// Sets how much a blank table uses: `bytes`, or all that is reserved if that is less.

@@ -360,3 +360,21 @@ fn a_table_entry_belongs_to_one_key_also_in_a_race() {
     race(128, |n| u128::from(n % 45) << 100 | u128::from(n / 45));
     race(256, |n| U256::from(n % 45) << 200 | U256::from(n / 45));
 }
+
+fn grow<B: Bits>(key_bits: u32) {
+    let (mut rng, mut table) = (Rng::with_seed(10), Table::new::<B>(3 << 20, key_bits).unwrap());
+    table.set_size::<B>(64 << 10);
+    let mut key =
+        || B::from_words((0..B::WORDS).map(|_| rng.u64(..))).down(64 * B::WORDS as u32 - key_bits);
+    let entries: Vec<_> = (0..40).map(|low| (key(), Bounds { low, high: 60 - low / 2 })).collect();
+    entries.iter().for_each(|&(key, bounds)| table.put(key, bounds, 9));
+    table.grow::<B>(usize::MAX);
+    assert!(entries.iter().all(|&(key, bounds)| table.get(key) == bounds), "{key_bits} bits");
+}
+
+#[test]
+fn a_table_keeps_its_entries_as_it_grows() {
+    [30, 49, 55, 56, 60, 64].into_iter().for_each(grow::<u64>);
+    [50, 70, 75, 76, 80, 128].into_iter().for_each(grow::<u128>);
+    grow::<U256>(200);
+}
