@@ -7,12 +7,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use inarow::{Game, Position, Query, Solver};
 
-use crate::set::Set;
+use crate::set::{Set, score};
 
 /// The argument that makes the benchmark's own program act as the crate `connect-four-ai`.
 pub const AS_CRATE: &str = "--as-connect-four-ai";
 
+/// The same for inarow's library.
+pub const AS_LIBRARY: &str = "--as-library";
 /// In a command, this stands for the size of the board.
 pub const SIZE: &str = "{size}";
 
@@ -92,4 +95,22 @@ pub fn act_as_crate() -> Result<()> {
         )?;
     }
     Ok(output.flush()?)
+}
+
+/// Answers standard input with the library, for a board that is too wide for `--format pons`.
+pub fn act_as_library(size: &str, threads: &str, memory: &str) -> Result<()> {
+    let (width, height) = size.split_once('x').context("expected WxH")?;
+    let game = Game::connect4(width.parse()?, height.parse()?, 4)?;
+    let memory = parse_size::Config::new().with_binary().parse_size(memory)?;
+    let mut solver = Solver::new().with_threads(threads.parse()?).with_memory(memory.try_into()?);
+    for moves in io::stdin().lines() {
+        let (moves, mut position) = (moves?, Position::start(game.clone()));
+        for column in moves.bytes() {
+            position.play(position.landing_cell(usize::from(column - b'1'))?)?;
+        }
+        let outcome = solver.solve(&position, &Query::new())?.outcome;
+        let last_ply = outcome.plies().map(|plies| (position.ply() + plies) as i32);
+        println!("{moves} {}", score(game.cells() as i32, position.ply() as i32, last_ply));
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::{
-    contestant::{AS_CRATE, Contestant, SIZE},
+    contestant::{AS_CRATE, AS_LIBRARY, Contestant, SIZE},
     set::Set,
 };
 
@@ -46,8 +46,12 @@ struct Args {
 }
 
 fn main() -> Result<()> {
-    if env::args().nth(1).as_deref() == Some(AS_CRATE) {
-        return contestant::act_as_crate();
+    match &env::args().skip(1).collect::<Vec<_>>()[..] {
+        [role] if role == AS_CRATE => return contestant::act_as_crate(),
+        [role, size, threads, memory] if role == AS_LIBRARY => {
+            return contestant::act_as_library(size, threads, memory);
+        }
+        _ => {}
     }
     let args = Args::parse();
     if !args.bench {
@@ -55,17 +59,23 @@ fn main() -> Result<()> {
     }
     let sets =
         args.sets.iter().map(|choice| Set::read(&args.data, choice)).collect::<Result<Vec<_>>>()?;
-    let (ours, others) = (inarow("inarow", "1", &args), others(&args)?);
+    let peers = peers(&args)?;
+    let names = args
+        .threads
+        .iter()
+        .map(|n| format!("{n} threads"))
+        .chain(peers.iter().map(|peer| peer.name.clone()));
     println!("In brackets: the time as a multiple of inarow's on one thread.\n");
     println!(
         "| set | positions | inarow |{}",
-        others.iter().map(|other| format!(" {} |", other.name)).collect::<String>()
+        names.clone().map(|name| format!(" {name} |")).collect::<String>()
     );
-    println!("|{}", " --- |".repeat(3 + others.len()));
+    println!("|{}", " --- |".repeat(3 + names.count()));
     for mut set in sets {
-        let base = ours.time(&mut set)?;
+        let base = inarow("1", &set, &args)?.time(&mut set)?;
         let mut row = format!("| {} | {} | {base:.2?} |", set.name, set.cases.len());
-        for other in &others {
+        let threaded = args.threads.as_ref().map(|n| inarow(n, &set, &args)).transpose()?;
+        for other in threaded.iter().chain(&peers) {
             if !other.takes(&set) {
                 row += " |";
                 continue;
@@ -78,7 +88,12 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn inarow(name: &str, threads: &str, args: &Args) -> Contestant {
+fn inarow(threads: &str, set: &Set, args: &Args) -> Result<Contestant> {
+    if set.is_wide() {
+        let program = env::current_exe()?;
+        let command = [&program.to_string_lossy(), AS_LIBRARY, SIZE, threads, &args.memory];
+        return Ok(Contestant::new("inarow", &command));
+    }
     let format = [
         env!("CARGO_BIN_EXE_inarow"),
         "solve",
@@ -93,12 +108,11 @@ fn inarow(name: &str, threads: &str, args: &Args) -> Contestant {
         "pons",
     ];
     let search = ["--no-book", "--threads", threads, "--memory", &args.memory];
-    Contestant::new(name, &[&format[..], &search[..]].concat())
+    Ok(Contestant::new("inarow", &[&format[..], &search[..]].concat()))
 }
 
-fn others(args: &Args) -> Result<Vec<Contestant>> {
-    let mut others =
-        Vec::from_iter(args.threads.iter().map(|n| inarow(&format!("{n} threads"), n, args)));
+fn peers(args: &Args) -> Result<Vec<Contestant>> {
+    let mut others = Vec::new();
     if !args.no_default_peers {
         others.push(Contestant::new(
             "connect-four-ai",

@@ -30,6 +30,11 @@ pub struct Set {
 }
 
 impl Set {
+    /// Whether a column can have two digits.
+    pub fn is_wide(&self) -> bool {
+        self.size.find('x') > Some(1)
+    }
+
     /// Reads `NAME` or `NAME:COUNT` from `folder`. `WxH` is an empty board, as `empty` is that of 7x6,
     /// and `WxH+PLIES:COUNT` are seeded random openings.
     pub fn read(folder: &Path, choice: &str) -> Result<Set> {
@@ -62,8 +67,12 @@ impl Set {
 
 fn published(size: &str, cells: i32) -> Option<String> {
     let (_, last) = PUBLISHED.iter().find(|(other, _)| *other == size)?;
-    let score = |ply| (cells + 2 - ply) / 2 * if ply % 2 == 1 { 1 } else { -1 };
-    Some(last.map_or(0, score).to_string())
+    Some(score(cells, 0, *last).to_string())
+}
+
+/// Pons's score after so many `plies` of a game that is won on its `last` ply, or else drawn.
+pub fn score(cells: i32, plies: i32, last: Option<i32>) -> i32 {
+    last.map_or(0, |last| (cells + 2 - last) / 2 * if (last - plies) % 2 == 1 { 1 } else { -1 })
 }
 
 /// Games in which nobody can win at once. Pons's format has one digit for a move.

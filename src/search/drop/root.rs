@@ -36,6 +36,8 @@ const STAGES: [(usize, u64); 3] =
 const ALONE: u64 = 4_000;
 /// After an attempt that runs out, this part of its budget goes to looking for short wins.
 const LOOK_SHARE: u64 = 16;
+/// Of a budget up to this, a quarter does.
+const EARLY: u64 = 64_000;
 /// Each thread's own table, sized to stay in its cache, and its stack and levels.
 const NEAR_BYTES: usize = 512 << 10;
 const THREAD_BYTES: usize = NEAR_BYTES + (128 << 10);
@@ -139,7 +141,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             Some(target) => bounds.decide(target).is_none().then_some(target),
             None => inner_target(bounds, enough),
         };
-        let (mut budget, before) = (ALONE, control.nodes());
+        let mut budget = ALONE;
         while let Some(target) = next(known.0)
             && !control.should_stop()
         {
@@ -149,7 +151,8 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             self.keep_checkpoint(control, false)?;
             // That search may wander for ever past a short win, so a share of the work goes to
             // looking for one. The table lets both resume about where they stopped.
-            let until = control.nodes().saturating_add(budget / LOOK_SHARE);
+            let until =
+                control.nodes().saturating_add((budget / LOOK_SHARE).max(budget.min(EARLY) / 4));
             while let Some(target) = outer_target(known.0)
                 && self.attempt(
                     node,
@@ -161,6 +164,19 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             {}
             budget = budget.saturating_mul(4);
         }
+        Ok(known)
+    }
+
+    /// [`narrow`](Self::narrow) for a position, with the checkpoint saved at the end.
+    fn answer(
+        &mut self,
+        position: &Position,
+        wanted: Option<Score>,
+        control: &Control,
+    ) -> Result<(Bounds, S::Bits), SolveError> {
+        let before = control.nodes();
+        control.count(1);
+        let known = self.narrow(&Node::of(&self.shape, position), wanted, control)?;
         self.keep_checkpoint(control, control.nodes() - before >= WORTH_SAVING)?;
         Ok(known)
     }
@@ -208,9 +224,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
 
 impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Engine for Root<S, L, O> {
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
-        control.count(1);
-        let (Bounds { low, high }, best) =
-            self.narrow(&Node::of(&self.shape, position), None, control)?;
+        let (Bounds { low, high }, best) = self.answer(position, None, control)?;
         let outcome = score::outcome(position, low, high);
         Ok(Verdict {
             outcome,
@@ -224,9 +238,8 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Engine for Root<S, L, O> {
         is_enough: &dyn Fn(Outcome) -> bool,
         control: &Control,
     ) -> Result<Option<[Outcome; 2]>, SolveError> {
-        control.count(1);
         let target = score::least(position, is_enough);
-        let (bounds, _) = self.narrow(&Node::of(&self.shape, position), Some(target), control)?;
+        let (bounds, _) = self.answer(position, Some(target), control)?;
         Ok(Some([bounds.low, bounds.high].map(|score| score::outcome(position, score, score))))
     }
 
