@@ -32,19 +32,35 @@ function native() {
   return time;
 }
 
-/** The set, as reviews of a diagram: one solve each. A first question fetches the book and the weights. */
-async function inBrowser() {
+/**
+ * The set, as reviews of a diagram: one solve each. They go one at a time as the page asks them or,
+ * `inBatch`, all at once to a worker, as the command gets its file. A first one loads the book and the weights.
+ */
+async function inBrowser(inBatch) {
   const page = await visit("#game=connect4&you=X");
   const games = cases.map((line) => line.split(" ")[0]);
-  const { answers, time } = await page.evaluate(async (games) => {
+  const { answers, time } = await page.evaluate(async ([games, inBatch]) => {
     const [{ ask }, { answer }] = await Promise.all([import("./transport.js"), import("./api.js")]);
     const about = (route, position) => answer(ask, route, { game: "connect4", position }, new AbortController().signal);
-    const solve = async ({ position }) => (await about("review", position)).positions[0];
+    let review = (position) => about("review", position);
+    if (inBatch) {
+      const [worker, ticket, waiting] = [new Worker("worker.js", { type: "module" }), URL.createObjectURL(new Blob([])), []];
+      const bytes = async (name) => (await fetch(name)).arrayBuffer();
+      worker.postMessage({ module: await WebAssembly.compile(await bytes("inarow.wasm")) });
+      for (const name of ["connect4-7x6.book", "connect4.weights"]) worker.postMessage({ asset: { name, bytes: await bytes(`assets/${name}`) } });
+      let last;
+      worker.onmessage = ({ data }) => (data.kind === "end" ? waiting.shift()(JSON.parse(last)) : data.kind === "answer" && (last = data.text));
+      review = (position) => new Promise((resolve) => {
+        waiting.push(resolve);
+        worker.postMessage({ question: `review ${JSON.stringify({ game: "connect4", position })}`, ticket, news: [] });
+      });
+    }
+    const solve = async ({ position }) => (await review(position)).positions[0];
     const diagrams = await Promise.all(games.map((moves) => about("position", moves)));
     await solve({ position: "4" });
     const started = performance.now();
     return { answers: await Promise.all(diagrams.map(solve)), time: performance.now() - started };
-  }, games);
+  }, [games, inBatch]);
   const score = ({ value, plies }, moves) => ({ win: 1, draw: 0, loss: -1 })[value] * Math.floor((44 - moves.length - plies) / 2);
   assert.deepEqual(answers.map((answer, i) => `${games[i]} ${score(answer, games[i])}`), cases);
   await page.close();
@@ -72,8 +88,12 @@ async function leaving(hard) {
 
 try {
   console.log(await transfer());
-  const [ours, theirs] = [Math.min(native(), native(), native()), Math.min(await inBrowser(), await inBrowser(), await inBrowser())];
-  console.log(`${cases.length} positions: ${theirs.toFixed(0)} ms, ${(theirs / ours).toFixed(2)} times the command's ${ours.toFixed(0)} ms`);
+  const command = Math.min(native(), native(), native());
+  for (const inBatch of [true, false]) {
+    const time = Math.min(await inBrowser(inBatch), await inBrowser(inBatch), await inBrowser(inBatch));
+    const how = inBatch ? "at once" : "one at a time";
+    console.log(`${cases.length} positions ${how}: ${time.toFixed(0)} ms, ${(time / command).toFixed(2)} times the command's ${command.toFixed(0)} ms`);
+  }
   for (const hard of ["#game=connect4&size=9x7&moves=5", "#game=gomoku&moves=h8,i9"]) console.log(await leaving(hard));
 } finally {
   await Promise.all([browser.close(), host.stop()]);

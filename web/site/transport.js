@@ -34,6 +34,8 @@ class Lane {
   #worker = null;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  /** The worker goes on while this blob exists. Making one takes milliseconds, so it serves until a question is cancelled. */
+  #ticket = "";
 
   /** @type {(question: string, signal: AbortSignal, hear: (message: Message) => void) => Promise<void>} */
   ask(question, signal, hear) {
@@ -56,9 +58,14 @@ class Lane {
    */
   async #attempt(question, signal, hear) {
     const compiled = await module;
+    const isNew = !this.#worker;
     const worker = (this.#worker ??= new Worker("worker.js", { type: "module" }));
-    const ticket = URL.createObjectURL(new Blob(["wanted"]));
-    const cancel = () => URL.revokeObjectURL(ticket);
+    if (isNew) worker.postMessage({ module: compiled });
+    const ticket = (this.#ticket ||= URL.createObjectURL(new Blob(["wanted"])));
+    const cancel = () => {
+      URL.revokeObjectURL(ticket);
+      this.#ticket = "";
+    };
     signal.addEventListener("abort", cancel);
     if (signal.aborted) cancel();
     return new Promise((resolve, reject) => {
@@ -71,8 +78,8 @@ class Lane {
         else if (data.kind === "news") this.#spread(data.text);
         else hear(data);
       };
-      worker.postMessage({ module: compiled, question, ticket, news: this.news.splice(0) });
-    }).finally(cancel);
+      worker.postMessage({ question, ticket, news: this.news.splice(0) });
+    }).finally(() => signal.removeEventListener("abort", cancel));
   }
 
   /** @param {string} news */

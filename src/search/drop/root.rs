@@ -260,14 +260,15 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Strategy for Root<S, L, O>
         control: &Control,
     ) -> Result<Option<usize>, SolveError> {
         let Some(node) = stacks.node(&self.shape, 0) else { return Ok(None) };
-        let target = Score::from(must_win);
-        let bit = match strategy::by_rule(&self.shape, &node, target, &mut self.children) {
-            Some(bit) => Some(bit),
-            None => Some(self.narrow(&node, Some(target), control)?)
-                .filter(|(bounds, _)| bounds.low >= target)
-                .map(|(_, bit)| bit),
+        // A book's moves are the fastest, which makes the proof of 7x6 nearly twice as large.
+        let (target, book) = (Score::from(must_win), self.book.take());
+        let found = match strategy::by_rule(&self.shape, &node, target, &mut self.children) {
+            Some(bit) => Ok((Bounds::from_search(target, target), bit)),
+            None => self.narrow(&node, Some(target), control),
         };
-        Ok(bit.map(|bit| self.shape.column(bit.first()) as usize))
+        self.book = book;
+        let (bounds, bit) = found?;
+        Ok((bounds.low >= target).then(|| self.shape.column(bit.first()) as usize))
     }
 
     fn rule(&self, stacks: Stacks, must_win: bool) -> Option<(u128, Vec<u128>)> {
