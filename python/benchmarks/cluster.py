@@ -66,7 +66,21 @@ def rate() -> None:
 def growth() -> None:
     """Extends the node counts of weak solves to the boards that nobody has solved."""
     nodes = {}
-    for size in (7, 4), (6, 5), (8, 4), (7, 5), (6, 6), (9, 4), (8, 5), (7, 6), (6, 7), (9, 5), (8, 6), (6, 8), (7, 7):
+    for size in (
+        (7, 4),
+        (6, 5),
+        (8, 4),
+        (7, 5),
+        (6, 6),
+        (9, 4),
+        (8, 5),
+        (7, 6),
+        (6, 7),
+        (9, 5),
+        (8, 6),
+        (6, 8),
+        (7, 7),
+    ):
         solver = Solver(threads=1, book=False, memory="2G")
         nodes[size] = solver.solve(Game("connect4", size=size), weak=True).nodes
         print("{}x{}:".format(*size), nodes[size], flush=True)
@@ -80,18 +94,13 @@ def growth() -> None:
 
 def split() -> None:
     """Counts the nodes that splitting adds."""
-    for size, depth, weak in ("6x6", 6, True), ("6x6", 6, False), ("7x5", 4, False), ("7x6", 6, True):
-        game, parts = Game("connect4", size=size), []
+    for size, depth, weak in ("6x6", 6, True), ("7x5", 4, False), ("7x6", 6, True):
+        game = Game("connect4", size=size)
         whole = Solver(threads=1, book=False).solve(game, weak=weak)
-        answer = inarow.solve_split(
-            game,
-            depth=depth,
-            weak=weak,
-            solver=Solver(threads=1, book=False),
-            progress=lambda done, _: parts.append(done),  # noqa: B023
-        )
+        solver = Solver(threads=1, book=False)
+        answer = inarow.solve_split(game, depth=depth, weak=weak, solver=solver)
         assert (answer.value, answer.plies) == (whole.value, whole.plies)
-        print(f"{size}, {depth=}, {weak=}: {len(parts)} jobs, {answer.nodes / whole.nodes:.2f} times the nodes")
+        print(f"{size}, {depth=}, {weak=}: {answer.nodes / whole.nodes:.2f} times the nodes")
 
 
 if __name__ == "__main__":

@@ -81,3 +81,11 @@ fn version_3_verifies_with_its_guards() {
     let theorem = verify(&include_bytes!("data/connect4-6x4-v3.proof")[..]).unwrap();
     assert_eq!((theorem.value, theorem.steps), (Value::Loss, 483));
 }
+
+#[test]
+fn the_empty_connect_four_board_has_a_small_proof() {
+    let start = Position::start(Game::connect4(7, 6, 4).unwrap());
+    let mut prover = Prover::new(Solver::new().with_threads(1));
+    let theorem = prover.prove(&start, &Query::new(), std::io::sink()).unwrap();
+    assert!(theorem.value == Value::Win && theorem.steps < 500_000, "{theorem:?}");
+}
