@@ -47,6 +47,7 @@ fn empty_boards_have_their_published_winner_and_length() {
         boards.extend([
             (8, 4, second(32)),
             (9, 4, second(36)),
+            (8, 5, first(39)),
             (6, 7, first(41)),
             (6, 6, second(36)),
             (7, 6, first(41)),

@@ -192,7 +192,10 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
     ) -> bool {
         while self.stage < STAGES.len() && self.searched >= STAGES[self.stage].1 {
             self.stage += 1;
-            self.table.grow::<S::Bits>(STAGES.get(self.stage).map_or(usize::MAX, |stage| stage.0));
+            self.table.grow::<S::Bits>(
+                STAGES.get(self.stage).map_or(usize::MAX, |stage| stage.0),
+                control,
+            );
         }
         let stage_left = STAGES.get(self.stage).map_or(u64::MAX, |stage| stage.1 - self.searched);
         let before = control.nodes();

@@ -15,12 +15,15 @@ use std::{
 };
 
 use super::{bits::Bits, score::Score};
-use crate::{cpu, search::memory::Words};
+use crate::{
+    cpu,
+    search::{control::Control, memory::Words},
+};
 
 /// An entry's first word holds, from the bottom: 8 bits for each bound, 5 for the work, the tag.
 const TAG_SHIFT: u32 = 21;
 const TAG_BITS: u32 = 64 - TAG_SHIFT;
-/// A bucket's first entry keeps the costlier subtree, and its second the most recent other one.
+/// A bucket keeps its costliest subtree, and the most recent other one.
 const WAYS: usize = 2;
 /// Odd, so that multiplying by it is a bijection on the integers of any width.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -120,8 +123,9 @@ impl Table {
     }
 
     /// Uses `bytes` from now on, if that is more. Its size so far must then be a power of two. The
-    /// costliest entries move over, as many as a 64th of the new size can hold meanwhile.
-    pub fn grow<B: Bits>(&mut self, bytes: usize) {
+    /// costliest entries move over, as many as a 64th of the new size can hold meanwhile, until
+    /// `control` says to stop.
+    pub fn grow<B: Bits>(&mut self, bytes: usize, control: &Control) {
         let (used, words) = (self.buckets * WAYS * self.entry, (bytes / 8).min(self.words().len()));
         if words < used + WAYS * self.entry {
             return;
@@ -136,7 +140,7 @@ impl Table {
         let worthy = heads().filter(|&(_, head)| work_of(head) >= least as u64);
         kept.extend(worthy.map(|(at, head)| (self.key_at::<B>(at), head)));
         self.reset::<B>(bytes);
-        for (key, head) in kept {
+        for (key, head) in kept.into_iter().take_while(|_| !control.should_stop()) {
             self.put(key, Bounds::unpack(head), (1 << work_of(head)) - 1);
         }
     }
@@ -267,8 +271,8 @@ impl Table {
     fn put_wide<B: Bits>(&self, at: usize, key: B, low: u64, bounds: Bounds, work: u64) {
         let ways = [at, at + self.entry];
         let found = ways.into_iter().find_map(|at| Some((at, self.read_wide(at, key, low)?)));
-        let cheaper = work < work_of(self.words()[at].load(Relaxed));
-        let (at, old) = found.unwrap_or((ways[usize::from(cheaper)], 0));
+        let [first, second] = ways.map(|at| work_of(self.words()[at].load(Relaxed)));
+        let (at, old) = found.unwrap_or((ways[usize::from(second < first)], 0));
         let entry = &self.words()[at..at + self.entry];
         // An odd sequence number claims the entry. A thread that loses the race drops its result.
         let head = entry[0].load(Relaxed) & !(1 << TAG_SHIFT);

@@ -368,7 +368,7 @@ fn grow<B: Bits>(key_bits: u32) {
         || B::from_words((0..B::WORDS).map(|_| rng.u64(..))).down(64 * B::WORDS as u32 - key_bits);
     let entries: Vec<_> = (0..40).map(|low| (key(), Bounds { low, high: 60 - low / 2 })).collect();
     entries.iter().for_each(|&(key, bounds)| table.put(key, bounds, 9));
-    table.grow::<B>(usize::MAX);
+    table.grow::<B>(usize::MAX, &Control::new(&Query::new()));
     assert!(entries.iter().all(|&(key, bounds)| table.get(key) == bounds), "{key_bits} bits");
 }
 
