@@ -189,10 +189,11 @@ fn inverses_never_claim_too_much() {
     let mut rng = Rng::with_seed(7);
     let mut claims = HashMap::<(bool, bool), usize>::new();
     for (width, height, k) in [(7, 4, 4), (6, 4, 4), (5, 5, 4), (7, 6, 4), (5, 4, 3), (5, 6, 4)] {
+        let mut checked = HashMap::new();
         for round in 0..4000 {
             let game = game(width, height, k).with_maker_breaker(round % 7 == 0);
             let (shape, position) =
-                (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 7 + round % 6));
+                (AnySize::<u64, false>::of(&game), position(&mut rng, &game, 7 + round % 9));
             let (node, mut minimax, mut children) =
                 (Node::of(&shape, &position), Minimax::default(), Children::new(0u64));
             if node.wins(&shape) != 0 || children.examine(&shape, &node, 0).is_err() {
@@ -210,9 +211,14 @@ fn inverses_never_claim_too_much() {
                     _ => {}
                 };
                 if let Some(claim) = inverse::inverse_score(0u64, &shape, &node, &child, 0, found) {
+                    let kind = (is_low.get(), claim > 0);
+                    // Minimax is slow, so the common kinds are only sampled.
+                    if *checked.entry(kind).and_modify(|count| *count += 1).or_insert(1) > 25 {
+                        continue;
+                    }
                     let next = position.after(shape.cell_of(child.bit)).unwrap();
                     assert!(claim <= -true_score(&mut minimax, &next), "{claim} before {next:?}");
-                    *claims.entry((is_low.get(), claim > 0)).or_default() += 1;
+                    *claims.entry(kind).or_default() += 1;
                 }
             }
         }
