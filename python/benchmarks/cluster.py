@@ -57,10 +57,10 @@ def book() -> None:
 
 
 def rate() -> None:
-    """The nodes a second of one thread on the empty 8x8 board."""
-    seconds, game = 8, Game("connect4", size="8x8")
+    """The nodes a second of one thread on the empty 9x8 board."""
+    seconds, game = 8, Game("connect4", size="9x8")
     nodes = Solver(threads=1).solve(game, weak=True, time_limit=seconds).nodes
-    print(f"8x8: {nodes / seconds / 1e6:.1f} million nodes a second")
+    print(f"9x8: {nodes / seconds / 1e6:.1f} million nodes a second")
 
 
 def growth() -> None:
