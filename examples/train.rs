@@ -1,4 +1,4 @@
-//! Rebuilds the learned weights, and fits the searches' numbers, by self-play:
+//! Rebuilds the learned weights and the gomoku book, and fits the searches' numbers:
 //!
 //! ```text
 //! cargo run --release --features train --example train -- WHAT…
@@ -13,6 +13,7 @@ const USAGE: &str = "expected one of:
   placement ROUNDS FILE            the move order of free placement
   placement-numbers gomoku|dense ROUNDS
   gomoku ROUNDS FILE FOLDER        the gomoku network; a rerun goes on from FOLDER
+  gomoku-book PROOF FILE           the built-in strategy, from a proof of the empty board
   gomoku-match FILE FILE PAIRS NODES
   gomoku-proof-numbers ROUNDS      the exact search's numbers";
 
@@ -31,6 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 gomoku::train(folder.as_ref(), rounds.parse()?, |line| eprintln!("{line}"))?,
             )?;
         }
+        ["gomoku-book", proof, file] => fs::write(file, gomoku::book(&fs::read(proof)?)?)?,
         ["gomoku-match", one, other, pairs, nodes] => {
             let [score, margin] = gomoku::compare(
                 [&fs::read(one)?, &fs::read(other)?],

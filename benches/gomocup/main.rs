@@ -35,6 +35,9 @@ struct Args {
     /// Chooses the random openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// The first engine is always X, from the middle point and one random reply near it
+    #[arg(long, conflicts_with = "openings")]
+    from_middle: bool,
     /// Call a game drawn after this many plies
     #[arg(long, value_name = "PLIES", default_value_t = usize::MAX)]
     draw_after: usize,
@@ -65,13 +68,17 @@ fn main() -> anyhow::Result<()> {
         (Solver::new().with_threads(1), fastrand::Rng::with_seed(args.seed));
     let (mut pairs, mut counts, mut times) = (Vec::new(), [0; 3], [Times::default(); 2]);
     for index in 0..args.games.div_ceil(2) {
-        while openings.len() <= index {
+        while openings.len() <= index && !args.from_middle {
             let opening = openings::balanced(&game, &mut solver, &mut random)?;
             openings.extend(Some(opening).filter(|opening| !openings.contains(opening)));
         }
         let mut sum = 0.0;
         for side in Player::BOTH {
-            let (winner, moves) = play(&args, &game, &openings[index], side, &mut times)?;
+            let (opening, side) = match args.from_middle {
+                true => (openings::middle(&game, &mut random), Player::X),
+                false => (openings[index].clone(), side),
+            };
+            let (winner, moves) = play(&args, &game, &opening, side, &mut times)?;
             let halves = winner.map_or(1, |winner| if winner == side { 2 } else { 0 });
             counts[halves] += 1;
             sum += halves as f64 / 4.0;

@@ -54,3 +54,14 @@ pub fn balanced(
         return Ok(cells);
     }
 }
+
+/// The middle point, and a reply within three steps of it.
+pub fn middle(game: &Game, random: &mut fastrand::Rng) -> Vec<Cell> {
+    let (side, half) = (game.width(), game.width() / 2);
+    loop {
+        let [x, y] = [0; 2].map(|_| random.usize(half - 3..=half + 3));
+        if [x, y] != [half; 2] {
+            return vec![half * side + half, y * side + x];
+        }
+    }
+}

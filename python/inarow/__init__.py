@@ -23,7 +23,9 @@ from ._native import (
     GameRecord,
     Position,
     PositionError,
+    ProofError,
 )
+from ._prove import Theorem, prove
 from ._records import read_records
 from ._sample import sample
 from ._solver import Solver, solve, solve_batch
@@ -55,10 +57,12 @@ __all__ = [
     "MoveValue",
     "Position",
     "PositionError",
+    "ProofError",
     "Remark",
     "Review",
     "Solver",
     "Tally",
+    "Theorem",
     "Win",
     "analyse",
     "build_book",
@@ -67,6 +71,7 @@ __all__ = [
     "label",
     "make_dataset",
     "measure",
+    "prove",
     "read_labels",
     "read_records",
     "review",

@@ -5,6 +5,7 @@ use std::{fmt::Display, io};
 use inarow::{
     notation::NotationError,
     play::PlayError,
+    proof::ProveError,
     search::{self, SolveError},
 };
 use pyo3::{
@@ -16,6 +17,7 @@ use pyo3::{
 create_exception!(inarow, GameError, PyValueError, "A game is ill-defined, or past a limit.");
 create_exception!(inarow, PositionError, PyValueError, "A position or a move is refused.");
 create_exception!(inarow, BookError, PyValueError, "A book is damaged, or for another game.");
+create_exception!(inarow, ProofError, PyValueError, "No proof was written, or a part is damaged.");
 
 /// An error that has a Python exception.
 pub trait Exception {
@@ -62,6 +64,17 @@ impl Exception for PlayError {
             PlayError::Solve(error) => error.exception(),
             PlayError::TooLarge { .. } => GameError::new_err(self.to_string()),
             _ => PositionError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Exception for ProveError {
+    fn exception(self) -> PyErr {
+        match self {
+            ProveError::Solve(error) => error.exception(),
+            ProveError::Write(error) => error.into(),
+            ProveError::OutOfMemory { .. } => PyMemoryError::new_err(self.to_string()),
+            _ => ProofError::new_err(self.to_string()),
         }
     }
 }

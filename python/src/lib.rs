@@ -10,6 +10,7 @@ mod file;
 mod game;
 mod input;
 mod position;
+mod proof;
 mod records;
 mod sample;
 mod solver;
@@ -24,10 +25,11 @@ mod _native {
     use crate::{
         book::Book,
         check::{check, check_batch},
-        error::{BookError, GameError, PositionError},
+        error::{BookError, GameError, PositionError, ProofError},
         file::{Utf8File, read_lines},
         game::{Game, game_of},
         position::Position,
+        proof::Prover,
         records::{GameRecord, Records},
         sample::sample,
         solver::Solver,

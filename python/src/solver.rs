@@ -36,9 +36,9 @@ use crate::{
 pub struct Solver {
     inner: Mutex<inarow::Solver>,
     #[pyo3(get)]
-    threads: usize,
+    pub threads: usize,
     #[pyo3(get)]
-    memory: usize,
+    pub memory: usize,
     /// Called now and then during a search, which it may end by raising.
     watch: Option<Py<PyAny>>,
 }

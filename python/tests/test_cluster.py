@@ -133,6 +133,30 @@ def test_a_split_solve_survives_a_killed_worker(client):
     assert (spared, answer.value, answer.plies) == ([], "loss", 24)
 
 
+def test_a_proof_resumes_from_its_parts_and_survives_a_killed_worker(client, tmp_path):
+    game, output = Game("gomoku", size="11x11"), tmp_path / "a.proof"
+    position = game.position("f6 a11 g6 k1 f7 a1 g7 k11")
+
+    def stop(done, total):
+        if done == 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        inarow.prove(game, output, position, solver=WORKER_SOLVER, progress=stop)
+    saved = list((tmp_path / "a.proof.parts").iterdir())
+    assert len(saved) == 5
+    whole = saved[0].read_bytes()
+    saved[0].write_bytes(whole[:-30])
+    progress, spared = kill_a_worker(client, 20)
+    with pytest.raises(inarow.ProofError, match=saved[0].name):
+        inarow.prove(game, output, position, client=client, solver=WORKER_SOLVER, progress=progress)
+    saved[0].write_bytes(whole)
+    theorem = inarow.prove(game, output, position, solver=WORKER_SOLVER)
+    assert (spared, theorem.position, theorem.value) == ([], position, "win")
+    assert list(tmp_path.iterdir()) == [output]
+    assert inarow.prove("tictactoe", output).value == "draw"
+
+
 def test_a_worker_keeps_its_table_between_tasks(client):
     def nodes():
         solver = worker_solver(Solver(memory="24M")._settings)

@@ -135,6 +135,10 @@ fn guess_then_prove(
     position: &Position,
     control: &Control,
 ) -> Result<Choice, PlayError> {
+    let booked = solver.booked(position).filter(|known| matches!(known.outcome, Outcome::Win(_)));
+    if let Some(choice) = booked.and_then(Choice::of) {
+        return Ok(choice);
+    }
     let glance = control.for_time(control.time_left() / 16).for_nodes(1000);
     let mut known = Analyst::new(solver).force(position, By::Threats, &glance)?;
     if !matches!(known.outcome, Outcome::Win(_)) {

@@ -10,9 +10,11 @@ use crate::{
 };
 
 pub const FORMAT: &str = "inarow-proof";
-pub const VERSION: u64 = 3;
+pub const VERSION: u64 = 4;
 /// From this version on, a Connect Four strategy comes in [`Part`]s.
 pub const PARTS_VERSION: u64 = 3;
+/// In this version, a strategy for five in a row is made of [`Play`]s.
+pub const PLAYS_VERSION: u64 = 4;
 /// The most steps that any proof may have.
 pub const MOST_STEPS: u64 = 100_000_000;
 
@@ -95,8 +97,41 @@ pub enum Record {
     Columns(Vec<usize>),
     /// Connect Four: a piece of a strategy.
     Part(Part),
-    /// Ends a strategy that comes in parts.
+    /// Five in a row: one step.
+    Play(Play),
+    /// Ends a strategy of parts or of plays.
     End,
+}
+
+/// An earlier play, and the symmetry that turns it.
+pub type Cited = (usize, u8);
+
+/// A move of the prover, and how it goes on after each reply.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Play {
+    /// None in the last play, if the opponent is to move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<Cell>,
+    /// Freestyle only: cells that it takes the prover to have, and the opponent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub theirs: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<(Vec<Cell>, Cited)>,
+    /// For every other reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rest: Option<Cited>,
+    /// Freestyle only: how often it is cited, so that a checker can then forget it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uses: Option<u32>,
+}
+
+impl Play {
+    pub fn cited(&self) -> impl Iterator<Item = Cited> {
+        self.cases.iter().map(|&(_, cited)| cited).chain(self.rest)
+    }
 }
 
 /// The symbols of [`Part::reasons`].

@@ -53,7 +53,7 @@ impl Game {
     }
 
     /// The cells just past the two ends of a grid's `line` of two cells or more.
-    pub(super) fn ends_of(&self, line: &[Cell]) -> [Option<Cell>; 2] {
+    pub(crate) fn ends_of(&self, line: &[Cell]) -> [Option<Cell>; 2] {
         let (width, [first, second]) = (self.width(), [line[0], line[1]]);
         let right = (second % width) as isize - (first % width) as isize;
         let direction = (right, (second / width - first / width) as isize);

@@ -3,24 +3,29 @@
 use super::{Cell, Game};
 
 impl Game {
+    /// How many [turns](Game::turned) the board has. On a narrow one, some are the same.
+    pub(crate) fn turns(&self) -> u8 {
+        match self.has_gravity() {
+            true => 2,
+            false if self.width() == self.height() => 8,
+            false => 4,
+        }
+    }
+
+    /// Where a `turn` takes `cell`. Its lowest bit reverses the columns, the next reverses the rows,
+    /// and the third then exchanges the two. Proofs store these numbers.
+    pub(crate) fn turned(&self, turn: u8, cell: Cell) -> Cell {
+        let (width, height) = (self.width(), self.height());
+        let (column, row) = (cell % width, cell / width);
+        let column = if turn & 1 == 0 { column } else { width - 1 - column };
+        let row = if turn & 2 == 0 { row } else { height - 1 - row };
+        if turn & 4 == 0 { row * width + column } else { column * width + row }
+    }
+
     /// The symmetries other than the identity, each as the image of every cell.
     pub(crate) fn symmetries(&self) -> Vec<Vec<Cell>> {
-        let (width, height) = (self.width(), self.height());
-        let map = |kind: usize| {
-            let moved = |cell: Cell| {
-                let (column, row) = (cell % width, cell / width);
-                let column = if kind & 1 == 0 { column } else { width - 1 - column };
-                let row = if kind & 2 == 0 { row } else { height - 1 - row };
-                if kind & 4 == 0 { row * width + column } else { column * width + row }
-            };
-            (0..width * height).map(moved).collect::<Vec<_>>()
-        };
-        let kinds = match self.has_gravity() {
-            true => 2,
-            false if width == height => 8,
-            false => 4,
-        };
-        let mut maps: Vec<_> = (0..kinds).map(map).collect();
+        let map = |turn| (0..self.cells()).map(|cell| self.turned(turn, cell)).collect();
+        let mut maps: Vec<Vec<Cell>> = (0..self.turns()).map(map).collect();
         maps.sort_unstable();
         maps.dedup();
         maps.remove(0);

@@ -86,6 +86,13 @@ impl Checkpoint {
     }
 }
 
+/// Whether the file at `path` is a checkpoint with this name, or none if it has no name.
+pub(super) fn has_name(path: &Path, name: [u8; 16]) -> Option<bool> {
+    // Opening a pipe would wait for ever.
+    let mut file = path.is_file().then(|| File::open(path).ok())??;
+    Some(bytes(&mut file).ok()? == name)
+}
+
 fn invalid(why: &str) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, why)
 }

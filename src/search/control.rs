@@ -1,7 +1,7 @@
 //! Watching and stopping a search.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -109,7 +109,12 @@ impl Control {
 
     /// The same work with no checkpoint, for a search of another game.
     pub fn unsaved(self) -> Control {
-        Control { query: self.query.checkpoint(None), ..self }
+        self.saved_in(None)
+    }
+
+    /// The same work with another checkpoint.
+    pub fn saved_in(self, path: Option<PathBuf>) -> Control {
+        Control { query: self.query.checkpoint(path), ..self }
     }
 
     /// Tells the monitor how much of the present test is done.

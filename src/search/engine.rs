@@ -33,6 +33,11 @@ impl Verdict {
         if rank(other) < rank(self) { other } else { self }
     }
 
+    /// Whether this is a win or a loss that needs no shortening.
+    pub fn is_enough_for(self, control: &Control) -> bool {
+        self.outcome.most_plies().zip(control.enough()).is_some_and(|(plies, most)| plies <= most)
+    }
+
     /// The length of a win by threats that takes `plies`. A win at once is never missed, so one of
     /// 3 plies is the shortest, as is one a ply longer for the loser. Past that a quiet move might
     /// be quicker.

@@ -8,7 +8,9 @@ use super::{
     drop::{self, shape::Standard},
     engine::{Engine, EngineKind, Forced, Resources, Verdict},
     field::{self, Field},
-    gomoku::{self, estimate::Estimator, network::Network},
+    gomoku::{
+        self, board::Points, estimate::Estimator, network::Network, strategy::book::StrategyBook,
+    },
     place,
 };
 use crate::rules::{Game, Player, Position};
@@ -96,6 +98,19 @@ impl Solver {
     #[must_use]
     pub fn without_book(self) -> Solver {
         Solver::with(self.resources, Openings::None)
+    }
+
+    /// Gives back its memory.
+    pub(crate) fn forget(&mut self) {
+        *self = Solver::with(self.resources, self.book.clone());
+    }
+
+    /// What the built-in strategy for gomoku says of a position that is not over.
+    pub(crate) fn booked(&self, position: &Position) -> Option<Verdict> {
+        let book =
+            (!matches!(self.book, Openings::None)).then(|| StrategyBook::built_in(position))??;
+        let board = &mut gomoku::board::Board::new(position);
+        Player::BOTH.into_iter().find_map(|winner| book.find(board, winner, [Points::NONE; 2]))
     }
 
     /// The threads and memory that this solver may use.
@@ -223,10 +238,14 @@ impl Solver {
         position: &Position,
         control: &Control,
     ) -> Result<Verdict, SolveError> {
+        let booked = (!position.is_over()).then(|| self.booked(position)).flatten();
         let engine = self.engine_for(position)?;
-        let mut verdict = match Outcome::of_ended(position) {
-            Some(outcome) => Verdict { outcome, best: None },
-            None => engine.solve(position, control)?,
+        let mut verdict = match (Outcome::of_ended(position), booked) {
+            (Some(outcome), _) => Verdict { outcome, best: None },
+            (None, Some(booked)) if booked.is_enough_for(control) => booked,
+            (None, booked) => {
+                engine.solve(position, control)?.or_sharper(booked.unwrap_or(Verdict::UNKNOWN))
+            }
         };
         if control.is_weak() {
             verdict.outcome = verdict.outcome.unmeasured();

@@ -3,6 +3,7 @@
 mod analysis;
 #[cfg(feature = "cli")]
 mod commands;
+mod gomoku_book;
 mod opponents;
 pub mod support;
 #[cfg(all(unix, feature = "cli"))]

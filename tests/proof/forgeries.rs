@@ -123,3 +123,62 @@ fn a_step_that_asks_for_much_work_is_refused_without_it() {
         assert!(check(&text).unwrap_err().to_string().contains(reason), "{reason}");
     }
 }
+
+/// A claim that X wins a row of gomoku, with X to move. `plays` are separated by spaces.
+fn row(rule: &str, position: &str, plays: &str) -> Result<Theorem, VerifyError> {
+    let (width, height) =
+        (position.find('/').unwrap_or(position.len()), position.split('/').count());
+    let game = format!(
+        r#"{{"kind":"gomoku","width":{width},"height":{height},"k":5,"first":"X","maker_breaker":false,"rule":"{rule}"}}"#
+    );
+    let plays: String =
+        plays.split_whitespace().map(|play| format!("{{\"play\":{play}}}\n")).collect();
+    check(&format!(
+        r#"{{"format":"inarow-proof","version":4,"game":{game},"position":"{position}","to_move":"X","value":"win"}}
+        {plays}"end""#
+    ))
+}
+
+/// X makes an open four on cell 4. The manual shows this proof.
+const OPEN_FOUR: &str = r#"
+    {"cell":0,"own":[1,2,3,4],"uses":2}
+    {"cell":4,"cases":[[[0],[0,1]]],"rest":[0,0]}"#;
+
+#[test]
+fn plays_under_freestyle_must_allow_for_every_reply() {
+    assert_eq!(row("freestyle", ".XXX..", OPEN_FOUR).unwrap().steps, 2);
+    assert!(row("freestyle", ".XXX../OOO...", OPEN_FOUR).is_ok());
+    for (position, from, to, reason) in [
+        (".XXX.O", "", "", "does not meet the terms"),
+        ("..XX..", "", "", "does not meet the terms"),
+        (".XXX../OOOO..", "", "", "does not meet the terms"),
+        (".XXX.O", r#""cases":[[[0],[0,1]]],"#, "", "needs that cell"),
+        (".XXX.O", r#""cases":[[[0],[0,1]]],"#, r#""own":[0],"#, "does not meet the terms"),
+        (".XXX.O", r#""cases":[[[0],[0,1]]],"#, r#""theirs":[0],"#, "does not meet the terms"),
+        (".XXX.O", "[0,1]", "[0,0]", "needs that cell"),
+        ("..XX..", "[1,2,3,4]", "[2,3,4]", "must make five"),
+        (".XXX..", "[0,1]", "[0,4]", "no such symmetry"),
+        (".XXX..", "[0,1]", "[1,0]", "no play that is left"),
+        (".XXX..", "[[0],", "[[6],", "off the board"),
+        (".XXXX.", r#""cell":4,"#, "", "wrong player's turn"),
+    ] {
+        let error = row("freestyle", position, &OPEN_FOUR.replacen(from, to, 1)).unwrap_err();
+        assert!(error.to_string().contains(reason), "{position} {to}: {error}");
+    }
+}
+
+#[test]
+fn plays_under_other_rules_are_judged_by_those_rules() {
+    for (position, cell, [wins, fails]) in [
+        // Six in a row.
+        ("XXXX.X", 4, ["caro6", "standard"]),
+        // A stone on one end of the four blocks the five on its other end.
+        (".XXX..O", 4, ["standard", "caro"]),
+        // Two fours on a line.
+        ("X.X.X.X", 3, ["standard", "renju"]),
+    ] {
+        let play = format!(r#"{{"cell":{cell}}}"#);
+        assert!(row(wins, position, &play).is_ok(), "{position}");
+        assert!(row(fails, position, &play).unwrap_err().to_string().contains("falls short"));
+    }
+}

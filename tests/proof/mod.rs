@@ -8,7 +8,8 @@ use inarow::{
     Game, Kind, Position, Query, Solver,
     notation::Setup,
     proof::{ProveError, Prover, verify},
-    search::Value,
+    rules::Rule,
+    search::{Monitor, Value},
 };
 
 fn proved_value(position: &Position) -> Value {
@@ -40,6 +41,39 @@ fn gomoku_threats_get_proofs() {
     let position = |moves| Setup::new(Kind::Gomoku).position(moves).unwrap();
     assert_eq!(proved_value(&position("h8 a1 i8 a15 h9 o1")), Value::Win);
     assert_eq!(proved_value(&position("g8 a1 h8 a4 i9 d1 i10 o15 i8")), Value::Loss);
+}
+
+#[test]
+fn wins_by_threats_get_proofs_under_every_rule() {
+    for &rule in Rule::ALL {
+        let position = |moves| Setup::new(Kind::Gomoku).with_rule(rule).position(moves).unwrap();
+        assert_eq!(proved_value(&position("h8 a1 i8 a15 h9 o1 i9 o15")), Value::Win, "{rule}");
+        assert_eq!(proved_value(&position("a1 h8 a2 h9 a3 h10 a4 h11 a5")), Value::Loss);
+    }
+    let renju = Setup::new(Kind::Gomoku).with_rule(Rule::Renju);
+    assert_eq!(proved_value(&renju.position("h8g6f6g5f7g4h7g3g2a1").unwrap()), Value::Loss);
+    assert_eq!(proved_value(&renju.position("h8g6f6g5f7g4h7g3g2a1g7").unwrap()), Value::Win);
+    let draw = Position::start(Game::gomoku(5, 1, 5).unwrap().with_rule(Rule::Caro).unwrap());
+    let refused = Prover::new(Solver::new()).prove(&draw, &Query::new(), Vec::new());
+    assert!(matches!(refused, Err(ProveError::Rule(Rule::Caro))));
+}
+
+#[test]
+fn a_prover_that_has_learnt_the_lemmas_hardly_searches() {
+    let setup = Setup::new(Kind::Gomoku).with_size(inarow::notation::Size::Grid(11, 11));
+    let position = setup.position("f6 a1 g7 k1").unwrap();
+    let prover = || Prover::new(Solver::new().with_threads(1));
+    let (mut worker, mut own, monitors) = (prover(), prover(), [Monitor::new(), Monitor::new()]);
+    let [theirs, mine] = monitors.clone().map(|monitor| Query::new().monitor(monitor));
+    for lemma in own.lemmas(&position, &Query::new()).unwrap() {
+        let mut proof = Vec::new();
+        worker.prove(&lemma, &theirs, &mut proof).unwrap();
+        own.learn(proof.as_slice()).unwrap();
+    }
+    assert_eq!(own.prove(&position, &mine, std::io::sink()).unwrap().value, Value::Win);
+    assert!(3 * monitors[1].nodes() < monitors[0].nodes(), "{monitors:?}");
+    assert!(matches!(own.learn(&b"junk"[..]), Err(ProveError::Refused(_))));
+    assert!(own.learn(&include_bytes!("data/skip-15-v1.proof")[..]).is_ok());
 }
 
 #[test]
@@ -80,6 +114,15 @@ fn version_2_verifies_with_its_set_up() {
 fn version_3_verifies_with_its_guards() {
     let theorem = verify(&include_bytes!("data/connect4-6x4-v3.proof")[..]).unwrap();
     assert_eq!((theorem.value, theorem.steps), (Value::Loss, 483));
+}
+
+#[test]
+fn version_4_verifies_under_freestyle_and_renju() {
+    for file in
+        [&include_bytes!("data/freestyle-v4.proof")[..], include_bytes!("data/renju-v4.proof")]
+    {
+        assert_eq!(verify(file).unwrap().value, Value::Win);
+    }
 }
 
 #[test]

@@ -3,12 +3,14 @@
 mod columns;
 pub(super) mod grid;
 pub(super) mod guard;
-mod meter;
+pub(super) mod meter;
 mod parts;
 #[cfg(test)]
 mod parts_tests;
+pub(super) mod replay;
 mod set;
 mod steps;
+mod terms;
 mod view;
 pub(super) mod walk;
 
@@ -25,17 +27,21 @@ use thiserror::Error;
 use self::meter::Meter;
 use super::{
     Theorem,
-    format::{self, FORMAT, Goal, Header, MOST_STEPS, PARTS_VERSION, Record, VERSION},
+    format::{
+        self, FORMAT, Goal, Header, MOST_STEPS, PARTS_VERSION, PLAYS_VERSION, Play, Record, VERSION,
+    },
 };
 use crate::{
     host::Instant,
-    rules::{Board, Cell, Game, Player, Position, Status},
+    rules::{Board, Cell, Player, Position, Status},
     search::Value,
 };
 
 const MOST_CELLS: usize = 512;
 const MOST_LINES: usize = 1 << 17;
 const LONGEST_RECORD: u64 = 32 << 20;
+/// The most bytes that are kept of the plays of one proof.
+const MOST_KEPT: usize = 1536 << 20;
 /// Parts are read until they have this many bytes between them, and then checked side by side.
 const BATCH_BYTES: usize = 16 << 20;
 
@@ -61,6 +67,26 @@ fn require(holds: bool, otherwise: &str) -> Checked {
     if holds { Ok(()) } else { Err(otherwise.into()) }
 }
 
+/// Gives a later search the plays of a proof under freestyle, if it is one. Nothing here checks them.
+pub(super) fn read_plays(
+    proof: impl Read,
+    mut take: impl FnMut(&Position, Play) -> Checked,
+) -> Result<Position, VerifyError> {
+    let mut file = open(proof, Duration::MAX);
+    let header = file.header()?;
+    let has_plays = header.version >= PLAYS_VERSION && header.game.is_five_in_a_row();
+    let position = file.at_line(position_of(header))?;
+    if has_plays && position.game().is_monotone() && !position.is_over() {
+        file.each_play(|play| take(&position, play))?;
+    }
+    Ok(position)
+}
+
+fn open(proof: impl Read, time_limit: Duration) -> File<impl BufRead> {
+    let meter = Meter::new(Instant::now().checked_add(time_limit));
+    File { text: BufReader::new(MultiGzDecoder::new(proof)), line: 0, steps: 0, meter }
+}
+
 /// Checks a proof, and gives what it proves.
 pub fn verify(proof: impl Read) -> Result<Theorem, VerifyError> {
     verify_within(proof, Duration::MAX)
@@ -68,9 +94,7 @@ pub fn verify(proof: impl Read) -> Result<Theorem, VerifyError> {
 
 /// As [`verify`], but gives up after `time_limit`.
 pub fn verify_within(proof: impl Read, time_limit: Duration) -> Result<Theorem, VerifyError> {
-    let meter = Meter::new(Instant::now().checked_add(time_limit));
-    let mut file =
-        File { text: BufReader::new(MultiGzDecoder::new(proof)), line: 0, steps: 0, meter };
+    let mut file = open(proof, time_limit);
     let header = file.header()?;
     let (version, value) = (header.version, header.value);
     let position = file.at_line(position_of(header))?;
@@ -83,11 +107,16 @@ pub fn verify_within(proof: impl Read, time_limit: Duration) -> Result<Theorem, 
         file.at_line(require(value == result, "the game has ended with another result"))?;
     } else {
         for (prover, goal) in format::strategies(&position, value) {
-            match position.game().cells() {
-                _ if position.game().has_gravity() && version >= PARTS_VERSION => {
+            let game = position.game();
+            match game.cells() {
+                _ if game.is_five_in_a_row() && version >= PLAYS_VERSION => {
+                    file.at_line(require(goal == Goal::Win, "plays cannot prove a draw"))?;
+                    file.plays(&position, prover)?
+                }
+                _ if game.has_gravity() && version >= PARTS_VERSION => {
                     file.parts(&position, prover, goal)?
                 }
-                _ if position.game().has_gravity() => file.columns(&position, prover, goal)?,
+                _ if game.has_gravity() => file.columns(&position, prover, goal)?,
                 ..=64 => file.steps::<1>(&position, prover, goal)?,
                 _ => file.steps::<8>(&position, prover, goal)?,
             }
@@ -101,7 +130,9 @@ pub fn verify_within(proof: impl Read, time_limit: Duration) -> Result<Theorem, 
 fn position_of(header: Header) -> Checked<Position> {
     require(header.least_version() <= header.version, "the claim needs a later version")?;
     let game = header.game;
-    require(is_sound_for(&game), &format!("no kind of step is sound for {game}"))?;
+    // Every kind of step but a play assumes that a marker never hurts its owner.
+    let is_sound = game.is_monotone() || game.is_five_in_a_row() && header.version >= PLAYS_VERSION;
+    require(is_sound, &format!("no kind of step in this version is sound for {game}"))?;
     let most_cells = if game.has_gravity() { columns::MOST_CELLS } else { MOST_CELLS };
     let is_small = game.cells() <= most_cells && game.lines().nth(MOST_LINES).is_none();
     require(is_small, &format!("{game} is past {most_cells} cells or {MOST_LINES} lines"))?;
@@ -112,8 +143,8 @@ fn position_of(header: Header) -> Checked<Position> {
     };
     let position = position.map_err(|error| error.to_string())?;
     // The rules find lines with a vector kernel, on which no proof should rest.
-    let agrees =
-        |player| has_line(position.board(), player) == (position.status() == Status::Line(player));
+    let has_won = |player| position.status() == Status::Line(player) && position.foul().is_none();
+    let agrees = |player| has_line(position.board(), player) == has_won(player);
     require(Player::BOTH.into_iter().all(agrees), "two tests for a line disagree")?;
     Ok(position)
 }
@@ -128,14 +159,14 @@ fn markers(diagram: &str) -> Checked<Vec<Option<Player>>> {
     diagram.chars().filter(|&c| c != '/').map(marker).collect()
 }
 
-/// Every kind of step assumes that a marker never hurts its owner.
-pub(super) fn is_sound_for(game: &Game) -> bool {
-    game.is_monotone()
-}
-
 fn has_line(board: &Board, player: Player) -> bool {
-    let is_held = |line: Vec<Cell>| line.iter().all(|&cell| board.cells()[cell] == Some(player));
-    board.game().lines_count_for(player) && board.game().lines().any(is_held)
+    let (game, cells) = (board.game(), board.cells());
+    let wins = |line: Vec<Cell>| {
+        let ends = || game.ends_of(&line).map(|end| end.and_then(|end| cells[end]));
+        line.iter().all(|&cell| cells[cell] == Some(player))
+            && (game.is_monotone() || game.rule().accepts(player, ends()))
+    };
+    game.lines_count_for(player) && game.lines().any(wins)
 }
 
 struct File<R> {
@@ -208,9 +239,35 @@ impl<R: BufRead> File<R> {
             let checked = match self.record()? {
                 Record::Step(step) => part.add(&step),
                 Record::Root(link) => return self.at_line(part.conclude(position, &link)),
-                _ => Err("only Connect Four has columns and parts".into()),
+                _ => Err("a step or a root must come here".into()),
             };
             self.at_line(checked)?;
+            self.count_steps(1)?;
+        }
+    }
+
+    /// Checks a win in five in a row.
+    fn plays(&mut self, position: &Position, prover: Player) -> Result<(), VerifyError> {
+        let checked = if position.game().is_monotone() {
+            let mut plays = terms::Plays::new(position.game());
+            self.each_play(|play| plays.add(&play))?;
+            plays.conclude(position, prover)
+        } else {
+            let mut replay = replay::Replay::new(position, prover, self.meter.clone());
+            self.each_play(|play| replay.add(play).map(drop))?;
+            replay.conclude(position.to_move())
+        };
+        self.at_line(checked)
+    }
+
+    fn each_play(&mut self, mut take: impl FnMut(Play) -> Checked) -> Result<(), VerifyError> {
+        loop {
+            let taken = match self.record()? {
+                Record::Play(play) => take(play),
+                Record::End => return Ok(()),
+                _ => Err("a play must come here".into()),
+            };
+            self.at_line(taken)?;
             self.count_steps(1)?;
         }
     }

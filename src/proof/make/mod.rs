@@ -1,7 +1,11 @@
 //! Writes proofs, by asking the solver for a strategy. Nothing here needs to be trusted.
 
+mod freestyle;
 mod gravity;
 mod placement;
+#[cfg(test)]
+mod plays_tests;
+mod threats;
 
 use std::io::{self, BufWriter, Read, Seek, Write};
 
@@ -11,11 +15,13 @@ use thiserror::Error;
 
 use super::{
     Theorem, VerifyError, check,
-    format::{Header, MOST_STEPS},
+    format::{Header, MOST_STEPS, PLAYS_VERSION, Play, Record},
 };
 use crate::{
     rules::{Position, Rule},
-    search::{Outcome, Query, SolveError, Solver, Value, control::Control},
+    search::{
+        Outcome, Query, SolveError, Solver, Value, control::Control, gomoku::strategy::Strategist,
+    },
 };
 
 /// The bytes of a proof that wait for the checker in memory.
@@ -28,7 +34,7 @@ const IN_MEMORY: usize = 1 << 20;
 pub enum ProveError {
     #[error(transparent)]
     Solve(#[from] SolveError),
-    #[error("proofs are for the rule freestyle only, not for {0}")]
+    #[error("the position is a draw, and under the rule {0} only wins have proofs")]
     Rule(Rule),
     #[error("the search was stopped before the proof was complete")]
     Stopped,
@@ -50,6 +56,8 @@ pub struct Prover {
     /// The bytes for remembering which positions are proved already.
     memory: usize,
     max_steps: u64,
+    /// What is known of open freestyle boards. While there is one, it has all the memory.
+    strategist: Option<Strategist>,
 }
 
 impl Prover {
@@ -61,7 +69,8 @@ impl Prover {
     /// A prover with the threads of `solver`. It shares that solver's memory with the search.
     pub fn new(solver: Solver) -> Prover {
         let memory = solver.resources().memory / 2;
-        Prover { solver: solver.with_memory(memory), memory, max_steps: Prover::DEFAULT_MAX_STEPS }
+        let (solver, max_steps) = (solver.with_memory(memory), Prover::DEFAULT_MAX_STEPS);
+        Prover { solver, memory, max_steps, strategist: None }
     }
 
     /// Gives up on a proof of more steps than this, or than [`MOST_STEPS`](Prover::MOST_STEPS).
@@ -81,22 +90,11 @@ impl Prover {
         mut proof: impl Write,
     ) -> Result<Theorem, ProveError> {
         Solver::supports(position.game())?;
-        if !check::is_sound_for(position.game()) {
-            return Err(ProveError::Rule(position.game().rule()));
-        }
         let draft = tempfile::spooled_tempfile(IN_MEMORY);
         let mut text = BufWriter::new(GzEncoder::new(draft, Compression::new(4)));
         let mut out = Output { text: &mut text, steps: 0, max_steps: self.max_steps };
         let control = Control::new(&query.clone().weak(true));
-        let job = Job { position, control: &control, memory: self.memory };
-        let resources = self.solver.resources();
-        match Outcome::of_ended(position) {
-            Some(outcome) => out.claim(position, outcome)?,
-            None if position.game().has_gravity() => {
-                gravity::prove(job, &mut self.solver, &mut out)?
-            }
-            None => placement::prove(job, resources, &mut out)?,
-        };
+        self.write(Job { position, control: &control, memory: self.memory }, &mut out)?;
         let mut draft = text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
         draft.rewind()?;
         let checked = check::verify_within(Watched(&mut draft, &control), control.time_left());
@@ -108,6 +106,26 @@ impl Prover {
         io::copy(&mut draft, &mut proof)?;
         proof.flush()?;
         Ok(theorem)
+    }
+
+    fn write(&mut self, job: Job, out: &mut Output) -> Result<(), ProveError> {
+        let (position, game) = (job.position, job.position.game());
+        match Outcome::of_ended(position) {
+            Some(outcome) if game.is_monotone() => return out.claim(position, outcome).map(drop),
+            Some(outcome) => return out.claim_by_plays(position, outcome),
+            None if Strategist::suits(position, job.control) && self.write_win(job, out)? => {
+                return Ok(());
+            }
+            None => self.strategist = None,
+        }
+        if game.has_gravity() {
+            gravity::prove(job, &mut self.solver, out).map(drop)
+        } else if game.is_monotone() {
+            let control = &Strategist::hand_over(job.control);
+            placement::prove(Job { control, ..job }, self.solver.resources(), out).map(drop)
+        } else {
+            threats::prove(job, &mut self.solver, out)
+        }
     }
 }
 
@@ -146,6 +164,17 @@ impl Output<'_> {
         let value = outcome.value().ok_or(ProveError::Stopped)?;
         self.write(&Header::new(position, value))?;
         Ok(value)
+    }
+
+    /// The same for a strategy that is made of plays.
+    fn claim_by_plays(&mut self, position: &Position, outcome: Outcome) -> Result<(), ProveError> {
+        let value = outcome.value().ok_or(ProveError::Stopped)?;
+        self.write(&Header { version: PLAYS_VERSION, ..Header::new(position, value) })
+    }
+
+    fn play(&mut self, play: Play, control: &Control) -> Result<(), ProveError> {
+        self.count_step(control)?;
+        self.write(&Record::Play(play))
     }
 
     fn count_step(&mut self, control: &Control) -> Result<(), ProveError> {

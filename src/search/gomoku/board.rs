@@ -153,7 +153,7 @@ impl Blocks {
 const TURN_HASH: u64 = 0xa076_1d64_78bd_642f;
 
 #[inline(always)]
-fn stone_hash(cell: Cell, player: Player) -> u64 {
+pub(super) fn stone_hash(cell: Cell, player: Player) -> u64 {
     let product =
         u128::from((2 * cell as u64 + player as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
             * 0xd1b5_4a32_d192_ed03;

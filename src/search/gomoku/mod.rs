@@ -7,6 +7,7 @@ pub(crate) mod exact;
 pub(crate) mod moves;
 pub(crate) mod network;
 pub(crate) mod pattern;
+pub(crate) mod strategy;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod vcf;

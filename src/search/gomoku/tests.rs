@@ -56,7 +56,7 @@ pub(crate) fn sharp(game: &Game, free: usize, random: &mut fastrand::Rng) -> Pos
 }
 
 /// Sharp positions under every rule.
-fn positions(seed: u64, count: usize, free: usize) -> impl Iterator<Item = Position> {
+pub(crate) fn positions(seed: u64, count: usize, free: usize) -> impl Iterator<Item = Position> {
     let mut random = fastrand::Rng::with_seed(seed);
     (0..count).map(move |index| {
         let (width, height) =
@@ -79,15 +79,28 @@ fn positions(seed: u64, count: usize, free: usize) -> impl Iterator<Item = Posit
     })
 }
 
-fn control() -> Control {
+pub(super) fn control() -> Control {
     Control::new(&Query::new())
 }
 
 /// The plies in which `attacker` wins.
-fn plies_for(attacker: Player, position: &Position, minimax: &mut Minimax) -> Option<u16> {
+pub(super) fn plies_for(
+    attacker: Player,
+    position: &Position,
+    minimax: &mut Minimax,
+) -> Option<u16> {
     let outcome = minimax.outcome(position);
     let wins = matches!(outcome, Outcome::Win(_)) == (attacker == position.to_move());
     outcome.plies().filter(|_| wins).map(|plies| plies as u16)
+}
+
+/// The position with one cell changed at random, unless that ends the game.
+pub(super) fn changed(position: &Position, random: &mut fastrand::Rng) -> Option<Position> {
+    let mut held = position.board().cells().to_vec();
+    let cell = random.usize(..held.len());
+    held[cell] = random.choice([None, Some(Player::X), Some(Player::O)]).unwrap();
+    let board = rules::Board::new(position.game().clone(), held).unwrap();
+    Position::set_up(board, position.to_move()).ok().filter(|position| !position.is_over())
 }
 
 /// The position with more stones for `player`, unless they end the game.

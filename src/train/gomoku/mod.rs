@@ -1,6 +1,7 @@
 //! Trains the gomoku network in rounds: the engine plays itself, and the network is fitted to the
 //! scores, moves and results of the latest games.
 
+mod book;
 mod games;
 mod model;
 mod tune;
@@ -11,6 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use book::book;
 pub use tune::{compare, tune_proofs};
 
 use self::{

@@ -205,6 +205,8 @@ visit("the theme can be changed, and is remembered", "#game=tictactoe", async (p
 visit("a finished game keeps its winner", "#game=tictactoe&moves=b2,b3,a1,c3,a3,c1&you=O", async (page) => {
   await play(page, "a2");
   await says(page, "#headline", "You win");
+  // The button leads to the first mistake, once that is known.
+  await says(page, "#mistakes", "X threw away the draw");
   await press(page, "Review the game", "Go to the end");
   await page.getByLabel("Play the computer").check();
   await says(page, "#headline", "You win");

@@ -15,7 +15,7 @@ use std::{
 
 use self::{
     search::{Kind, Search, Window, Workspace},
-    table::Table,
+    table::{Entry, Table},
     tuning::Tuning,
 };
 use super::{
@@ -106,8 +106,8 @@ impl<'a> Estimator<'a> {
         self.table.grow_older();
         let (halt, shared) = (AtomicBool::new(false), (&self.table, &self.tuning));
         let run = |work: &mut Workspace<'a>, thread: usize| {
-            let rated =
-                Search::new(board.clone(), work, shared, (control, &halt)).deepen(brief, thread);
+            let mut search = Search::new(board.clone(), work, shared, (control, &halt));
+            let rated = search.deepen(brief, thread, &mut |_, _| false);
             halt.store(true, Relaxed);
             rated
         };
@@ -129,6 +129,36 @@ impl<'a> Estimator<'a> {
                 helpers.into_iter().map(|helper| helper.join().expect("a search does not panic"));
             results.fold(own, |best, other| if merit(&other) > merit(&best) { other } else { best })
         })
+    }
+
+    /// The best move that is not `excluded`, on one thread. After each round, `is_enough` is told the
+    /// score and the nodes so far.
+    pub fn propose(
+        &mut self,
+        board: &Board,
+        excluded: Points,
+        stops: (&Control, &AtomicBool),
+        mut is_enough: impl FnMut(Score, u64) -> bool,
+    ) -> Option<Rated> {
+        let shared = (&self.table, &self.tuning);
+        let mut search = Search::new(board.clone(), &mut self.workspaces[0], shared, stops);
+        let rated = search.deepen(Brief { excluded, ..Brief::SCORE }, 0, &mut is_enough);
+        rated.first().copied().filter(|_| !search.is_stopped)
+    }
+
+    /// `moves`, the likeliest first.
+    pub fn rank(&mut self, board: &Board, moves: &Points) -> Vec<Cell> {
+        if moves.len() < 2 {
+            return moves.iter().collect();
+        }
+        let (evaluator, mut rated) = (&mut self.workspaces[0].evaluator, Vec::new());
+        let remembered = self.table.find(board.hash()).and_then(Entry::best);
+        evaluator.value(board);
+        evaluator.rate(board, moves, |cell, logit| {
+            rated.push((if remembered == Some(cell) { f32::MAX } else { logit }, cell))
+        });
+        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        rated.into_iter().map(|(_, cell)| cell).collect()
     }
 
     /// Makes the next search independent of those before it.
@@ -159,7 +189,12 @@ impl<'a> Estimator<'a> {
 
 impl Search<'_, '_> {
     /// Searches ever deeper, and gives the moves that the `brief` asks for.
-    fn deepen(&mut self, brief: Brief, thread: usize) -> Vec<Rated> {
+    fn deepen(
+        &mut self,
+        brief: Brief,
+        thread: usize,
+        is_enough: &mut dyn FnMut(Score, u64) -> bool,
+    ) -> Vec<Rated> {
         let mut rated = self.root_moves(brief);
         let (lines, mut decided_for) = (brief.lines.min(rated.len()), 0);
         // Every other helper starts a ply deeper, so that threads fill the table for each other.
@@ -177,7 +212,8 @@ impl Search<'_, '_> {
             // A few more rounds may find a quicker win, or a defence.
             let is_decided = rated[..lines].iter().all(|rated| rated.score.abs() > DECIDED);
             decided_for = if is_decided { decided_for + 1 } else { 0 };
-            if decided_for > 4 || is_decided && rated[lines - 1].score.abs() > WIN - 6 {
+            let is_over = is_decided && rated[lines - 1].score.abs() > WIN - 6;
+            if decided_for > 4 || is_over || is_enough(rated[0].score, self.nodes) {
                 break;
             }
         }

@@ -4,13 +4,15 @@
 pub(crate) mod dfpn;
 pub(crate) mod expand;
 mod facts;
+mod planner;
 pub(crate) mod question;
 
 use self::{
     dfpn::{Dfpn, Tree},
+    planner::{Plan, Planner},
     question::{Fact, Question, Style},
 };
-use super::moves;
+use super::{board::Points, moves, strategy::Strategist};
 use crate::{
     rules::{self, Cell, Game, Player, Position},
     search::{
@@ -35,6 +37,10 @@ const LONGEST_TURN: u64 = 1 << 22;
 /// With no more free points than this, a draw is likely, which the search over lines proves best.
 pub(crate) const CRAMPED: usize = 81;
 
+/// The first turn that the search for a strategy has. It gets many nodes for one, as they are cheaper.
+const STRATEGY_TURN: u64 = 16 * FIRST_TURN;
+const STRATEGY_SHARE: u64 = 64;
+
 /// The least nodes spent on shortening a win by threats.
 const SHORTENING: u64 = 500;
 
@@ -43,6 +49,8 @@ struct Exact {
     /// The search for positional games, made when it is first needed. It is sound for freestyle,
     /// and under any rule for Maker-Breaker.
     lines: Option<Box<dyn Engine>>,
+    /// The search for strategies with quiet moves. It and `lines` take turns to have their memory.
+    planner: Planner,
     for_lines: Resources,
 }
 
@@ -53,19 +61,36 @@ enum Attempt {
     Breaker(Position),
     /// In freestyle, the search over lines answers for both players.
     Lines,
+    /// So does the search for a strategy, on an open board, but only with a win.
+    Strategy,
 }
 
 impl Engine for Exact {
     fn solve(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
         let is_positional = position.game().is_positional();
         self.dfpn.board.load(position);
-        if is_positional
-            && (self.dfpn.board.free_count() <= CRAMPED || control.checkpoint().is_some())
+        let is_open = Strategist::suits(position, control);
+        let mut known = self.planner.recall(&mut self.dfpn.board).unwrap_or(Verdict::UNKNOWN);
+        if is_open
+            && known == Verdict::UNKNOWN
+            && control.checkpoint().is_some()
+            && let Plan::Won(won) = self.plan(position, control)?
         {
-            return self.lines()?.solve(position, control);
+            known = won;
+        }
+        if known.is_enough_for(control) {
+            return Ok(known);
+        } else if is_positional && (!is_open || control.checkpoint().is_some()) {
+            if is_open && control.should_stop() {
+                return Ok(known);
+            }
+            return Ok(self
+                .lines()?
+                .solve(position, &Strategist::hand_over(control))?
+                .or_sharper(known));
         }
         let before = control.nodes();
-        let verdict = self.verdict(position, control)?;
+        let verdict = self.verdict(position, control)?.or_sharper(known);
         self.dfpn.keep_checkpoint(control, control.nodes() - before >= WORTH_SAVING)?;
         Ok(verdict)
     }
@@ -107,7 +132,7 @@ impl Exact {
         let memory = resources.memory - for_lines.memory;
         let dfpn = Dfpn::new(game, memory)
             .map_err(|source| SolveError::Memory { bytes: memory, source })?;
-        Ok(Box::new(Exact { dfpn, lines: None, for_lines }))
+        Ok(Box::new(Exact { dfpn, lines: None, planner: Planner::default(), for_lines }))
     }
 
     fn verdict(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
@@ -115,6 +140,7 @@ impl Exact {
         let (mut turn, mut defence) = (FIRST_TURN, None);
         while !attempts.is_empty() {
             let mut index = 0;
+            let has_hope = attempts.iter().any(|(_, attempt)| matches!(attempt, Attempt::Strategy));
             while let Some((attacker, attempt)) = attempts.get_mut(index) {
                 let attacker = *attacker;
                 self.dfpn.keep_checkpoint(control, false)?;
@@ -128,6 +154,19 @@ impl Exact {
                         let question = Question::within(attacker, *style, control.enough());
                         (self.dfpn.advance(tree, question, nodes, control), *style == Style::Any)
                     }
+                    Attempt::Strategy if turn < STRATEGY_TURN => (None, false),
+                    Attempt::Strategy => {
+                        match self.plan(position, &control.for_nodes(STRATEGY_SHARE * turn))? {
+                            Plan::Won(won) if won.is_enough_for(control) => return Ok(won),
+                            Plan::Won(won) if control.enough().is_none() => {
+                                drop(attempts);
+                                return Ok(self.shorten(won, control));
+                            }
+                            Plan::Open => (None, false),
+                            _ => (Some(Fact::HOLDS), false),
+                        }
+                    }
+                    _ if has_hope => (None, false),
                     _ if !is_cramped && turn < 256 * FIRST_TURN => (None, false),
                     Attempt::Breaker(disarmed) => {
                         let Verdict { outcome, best } =
@@ -160,7 +199,22 @@ impl Exact {
         Ok(Verdict { outcome: Outcome::Draw, best: defence.or_else(|| self.natural_move()) })
     }
 
+    fn plan(&mut self, position: &Position, control: &Control) -> Result<Plan, SolveError> {
+        self.lines = None;
+        self.planner.advance(position, &mut self.dfpn.board, self.for_lines, control)
+    }
+
+    /// Makes the win of a strategy as short as `control` allows.
+    fn shorten(&mut self, won: Verdict, control: &Control) -> Verdict {
+        let (mover, is_win) = (self.dfpn.board.mover(), matches!(won.outcome, Outcome::Win(_)));
+        let plies = won.outcome.most_plies().expect("a strategy has a length") as u16;
+        let win = Fact::Wins { best: won.best, plies, zone: Points::ALL };
+        let attacker = if is_win { mover } else { mover.other() };
+        self.measure(attacker, win, &[Style::Fours, Style::Threats, Style::Any], control)
+    }
+
     fn lines(&mut self) -> Result<&mut dyn Engine, SolveError> {
+        self.planner.free();
         let game =
             self.dfpn.board.game().clone().with_maker_breaker(true).with_maker_breaker(false);
         let lines =
@@ -189,7 +243,9 @@ impl Exact {
                 );
             }
         }
-        attempts.extend(game.is_positional().then_some((ahead, Attempt::Lines)));
+        if game.is_positional() {
+            attempts.extend([(ahead, Attempt::Strategy), (ahead, Attempt::Lines)]);
+        }
         attempts
     }
 

@@ -1,0 +1,67 @@
+//! The search for strategies as the exact engine uses it. The last win is kept as a book, so that a
+//! game can follow it to its end with no search.
+
+use crate::{
+    rules::{Player, Position},
+    search::{
+        Length, Outcome, SolveError,
+        control::Control,
+        engine::{Resources, Verdict},
+        gomoku::{
+            board::{Board, Points},
+            strategy::{Ending, Strategist, book::StrategyBook},
+        },
+    },
+};
+
+pub(super) enum Plan {
+    Won(Verdict),
+    /// More time may find a win.
+    Open,
+    GivenUp,
+}
+
+#[derive(Default)]
+pub(super) struct Planner {
+    strategist: Option<Strategist>,
+    /// The book, its winner, and the stones of the winner and the loser where it begins.
+    last: Option<(StrategyBook, Player, [Points; 2])>,
+}
+
+impl Planner {
+    /// What the last win says of `board`.
+    pub fn recall(&self, board: &mut Board) -> Option<Verdict> {
+        self.last.as_ref().and_then(|(book, winner, given)| book.find(board, *winner, *given))
+    }
+
+    /// Works on `position`, which `board` has too. A later call goes on from there.
+    pub fn advance(
+        &mut self,
+        position: &Position,
+        board: &mut Board,
+        resources: Resources,
+        control: &Control,
+    ) -> Result<Plan, SolveError> {
+        let kept = self.strategist.take().filter(|kept| !kept.library.is_full());
+        let strategist = kept.map_or_else(|| Strategist::new(position.game(), resources), Ok)?;
+        let strategist = self.strategist.insert(strategist);
+        let (winner, root) = match strategist.find(position, control)? {
+            Ending::Won(winner, root) => (winner, root),
+            Ending::Stopped => return Ok(Plan::Open),
+            Ending::Doubtful | Ending::Full(_) => return Ok(Plan::GivenUp),
+        };
+        let given = [winner, winner.other()].map(|player| board.stones()[player as usize]);
+        self.last = Some((StrategyBook::new(position.game(), &root), winner, given));
+        let (best, length) =
+            (root.cell(&strategist.library.windows), Length::AtMost(root.step.plies.into()));
+        Ok(Plan::Won(self.recall(board).unwrap_or(match best {
+            Some(_) => Verdict { outcome: Outcome::Win(length), best },
+            None => Verdict { outcome: Outcome::Loss(length), best },
+        })))
+    }
+
+    /// Gives back the memory of the search.
+    pub fn free(&mut self) {
+        self.strategist = None;
+    }
+}

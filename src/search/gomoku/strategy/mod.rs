@@ -1,0 +1,223 @@
+//! Winning strategies for freestyle on an open board, where the winner needs quiet moves.
+//!
+//! The playing engine proposes each move of the attacker. A strategy is proved by its terms, which
+//! say on which boards it wins, so that most of the defender's moves need no search at all.
+//! `docs/solving-gomoku.md` describes the whole.
+
+pub(crate) mod book;
+mod checkpoint;
+pub(crate) mod library;
+mod notes;
+mod search;
+pub(crate) mod step;
+mod terms;
+#[cfg(test)]
+mod tests;
+pub(crate) mod windows;
+
+use std::{
+    path::PathBuf,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+};
+
+use self::{
+    checkpoint::Saved, library::Library, notes::Notes, search::Search, step::Link, terms::Stones,
+};
+use super::{board::Board, estimate::Estimator, exact::CRAMPED, network::Network};
+use crate::{
+    rules::{Cell, Game, Player, Position},
+    search::{
+        SolveError,
+        checkpoint::{Checkpoint, Results, has_name},
+        control::Control,
+        engine::Resources,
+        memory::lock,
+    },
+};
+
+/// The most that a thread's playing engine gains from, and the least that is worth a thread.
+const ENGINE_BYTES: [usize; 2] = [128 << 20, 4 << 20];
+
+/// How a search for a strategy ends.
+pub(crate) enum Ending {
+    /// The link turns nothing.
+    Won(Player, Link),
+    /// The engine sees too little hope for either player. That proves nothing.
+    Doubtful,
+    /// The memory holds no more than so many steps.
+    Full(usize),
+    Stopped,
+}
+
+/// The search for one game, with what it has found.
+pub(crate) struct Strategist {
+    pub library: Library,
+    notes: Notes,
+    /// One for each thread.
+    estimators: Vec<Estimator<'static>>,
+    checkpoint: Mutex<Checkpoint>,
+    memory: usize,
+}
+
+/// What the threads of one search share.
+struct Team<'a> {
+    library: &'a Library,
+    notes: &'a Notes,
+    control: &'a Control,
+    checkpoint: &'a Mutex<Checkpoint>,
+    /// The bytes for the notes.
+    memory: usize,
+    /// Set when every thread is to return.
+    halt: AtomicBool,
+    error: Mutex<Option<SolveError>>,
+}
+
+impl Team<'_> {
+    fn is_full(&self) -> bool {
+        self.library.is_full() || self.notes.bytes() > self.memory
+    }
+
+    /// Once this is true it stays so, and a failure means nothing.
+    fn must_return(&self) -> bool {
+        self.halt.load(Relaxed) || self.control.should_stop() || self.is_full()
+    }
+
+    /// Opens the checkpoint, or saves it `now` or when that is due.
+    fn keep(&self, now: bool) {
+        let Ok(mut checkpoint) = self.checkpoint.try_lock() else { return };
+        let saved = &mut Saved::new(self.library, self.notes);
+        if let Err(error) = checkpoint.keep(saved, self.control, now) {
+            *lock(&self.error) = Some(error);
+            self.halt.store(true, Relaxed);
+        }
+    }
+}
+
+impl Strategist {
+    /// Whether this search is the one to try on a position that is not over. It leaves alone a
+    /// checkpoint that another has begun.
+    pub fn suits(position: &Position, control: &Control) -> bool {
+        let game = position.game();
+        game.is_five_in_a_row()
+            && game.is_monotone()
+            && game.cells() - position.ply() > CRAMPED
+            && control.checkpoint().and_then(|path| has_name(path, Saved::NAME)) != Some(false)
+    }
+
+    /// The work for a search that goes on where this one has given up. If the checkpoint is this
+    /// one's, the other gets a file beside it.
+    pub fn hand_over(control: &Control) -> Control {
+        match control.checkpoint().filter(|path| has_name(path, Saved::NAME) == Some(true)) {
+            Some(path) => {
+                let mut beside = PathBuf::from(path);
+                beside.as_mut_os_string().push(".lines");
+                control.clone().saved_in(Some(beside))
+            }
+            None => control.clone(),
+        }
+    }
+
+    pub fn new(game: &Game, Resources { threads, memory }: Resources) -> Result<Self, SolveError> {
+        let threads = threads.min(memory / 4 / ENGINE_BYTES[1]).max(1);
+        let bytes = (memory / 4 / threads).min(ENGINE_BYTES[0]);
+        let estimator = |_| {
+            Estimator::new(Network::trained(game.rule()), Resources { threads: 1, memory: bytes })
+                .map_err(|source| SolveError::Memory { bytes, source })
+        };
+        let rest = memory - threads * bytes;
+        Ok(Strategist {
+            library: Library::new(&game.clone().with_first(Player::X), rest - rest / 16),
+            notes: Notes::default(),
+            estimators: (0..threads).map(estimator).collect::<Result<_, _>>()?,
+            checkpoint: Mutex::default(),
+            memory: rest / 16,
+        })
+    }
+
+    /// Looks for a win of the player to move, and then for one of the other.
+    pub fn find(&mut self, position: &Position, control: &Control) -> Result<Ending, SolveError> {
+        let (board, before) = (Board::new(position), self.library.len());
+        let (team, estimators) = self.team(control);
+        // A new checkpoint is begun only once there is hope, so that another search can have it.
+        let is_begun =
+            || control.checkpoint().and_then(|path| has_name(path, Saved::NAME)).is_some();
+        if is_begun() {
+            team.keep(false);
+        }
+        let mut ending = Ending::Doubtful;
+        for attacker in [board.mover(), board.mover().other()] {
+            if let Some(link) = team.search(estimators, &board, attacker) {
+                ending = Ending::Won(attacker, link);
+            } else if team.is_full() {
+                ending = Ending::Full(team.library.len());
+            } else if control.should_stop() {
+                ending = Ending::Stopped;
+            } else if lock(&team.error).is_none() {
+                continue;
+            }
+            break;
+        }
+        // A full library may lack some of what the file has.
+        let is_worth_saving = match ending {
+            Ending::Won(..) => team.library.len() > before || !is_begun(),
+            Ending::Stopped => true,
+            Ending::Doubtful | Ending::Full(_) => false,
+        };
+        if is_worth_saving && !team.is_full() && lock(&team.error).is_none() {
+            team.keep(true);
+        }
+        lock(&team.error).take().map_or(Ok(ending), Err)
+    }
+
+    /// The move that the search will try first for the player to move, if it has any hope.
+    pub fn first_move(&mut self, position: &Position, control: &Control) -> Option<Cell> {
+        let (team, estimators) = self.team(control);
+        Search::new(&team, &mut estimators[0], Board::new(position), position.to_move())
+            .first_move()
+    }
+
+    /// Offers a strategy for the player to move in `position` to later searches.
+    pub fn file(&self, position: &Position, link: &Link) {
+        let stones = Stones::new(&self.library.windows, &Board::new(position), position.to_move());
+        self.library.file(self.library.shelf(&stones), link);
+    }
+
+    fn team<'a>(&'a mut self, control: &'a Control) -> (Team<'a>, &'a mut [Estimator<'static>]) {
+        let Strategist { library, notes, estimators, checkpoint, memory } = self;
+        let (halt, error) = Default::default();
+        (Team { library, notes, control, checkpoint, memory: *memory, halt, error }, estimators)
+    }
+}
+
+impl Team<'_> {
+    /// Every thread walks from the root, and each leaves for later the replies that another is at.
+    fn search(
+        &self,
+        estimators: &mut [Estimator<'static>],
+        board: &Board,
+        attacker: Player,
+    ) -> Option<Link> {
+        self.halt.store(lock(&self.error).is_some(), Relaxed);
+        let run = |estimator: &mut Estimator<'static>| {
+            let link = Search::new(self, estimator, board.clone(), attacker).run();
+            self.halt.store(true, Relaxed);
+            self.library.add(link?.plan(&self.library.windows))
+        };
+        let (own, others) = estimators.split_first_mut().expect("there is a thread");
+        if others.is_empty() {
+            return run(own);
+        }
+        thread::scope(|scope| {
+            // A thread that the system refuses is only a helper fewer.
+            let spawn = |other| thread::Builder::new().spawn_scoped(scope, move || run(other)).ok();
+            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+            let own = run(own);
+            let links = helpers.into_iter().map(|helper| helper.join().expect("no search panics"));
+            links.fold(own, Option::or)
+        })
+    }
+}
