@@ -46,6 +46,24 @@ fn every_version_opens() {
 }
 
 #[test]
+fn an_open_board_goes_on_with_whichever_search_began_the_file() {
+    let setup = inarow::notation::Setup::from(&Game::gomoku(11, 11, 5).unwrap());
+    let position = setup.position("f6 a1 g7 k1 g6 a11").unwrap();
+    let samples: [(&[u8], _); 2] = [
+        (include_bytes!("data/11x11-strategy-v2.checkpoint"), false),
+        (include_bytes!("data/11x11-lines-v2.checkpoint"), true),
+    ];
+    for (sample, has_to_search) in samples {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, sample).unwrap();
+        let query = weak().checkpoint(file.path().to_owned());
+        let found = Solver::new().with_threads(1).solve(&position, &query).unwrap();
+        assert_eq!((found.outcome.value(), found.nodes > 0), (Some(Value::Win), has_to_search));
+        assert_eq!(fs::read(&file).unwrap()[..16], sample[..16]);
+    }
+}
+
+#[test]
 fn a_wrong_file_is_refused_and_left_alone() {
     let mut damaged = VERSION_1.to_vec();
     damaged[VERSION_1.len() - 30] ^= 1;

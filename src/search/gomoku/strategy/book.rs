@@ -1,14 +1,14 @@
 //! A strategy without its terms, in few bytes, to be followed from its first position.
 //!
-//! Wins by fours are left out, since a search finds them at once. All else is numbers of seven bits
-//! to a byte, the lowest first, with the high bit set in all bytes but the last. A step is:
+//! Short wins and wins by fours are left out, since a search finds them at once. All else is numbers
+//! of seven bits to a byte, the lowest first, with the high bit set in all bytes but the last. A step is:
 //!
 //! - its move plus 1, or 0 if the defender moves first, and its plies;
 //! - the link for all other replies, and the count of its groups;
 //! - for each group, the count and list of its replies, and its link.
 //!
-//! A link is 0 for a win by fours, or else 8 times the bytes back to a step's start from that of
-//! the step which cites it, plus the symmetry. The last four bytes give the first step's start.
+//! A link is 0 for a win that is left out, or else 8 times the bytes back to a step's start from that
+//! of the step which cites it, plus the symmetry. The last four bytes give the first move's step.
 
 use std::{
     borrow::Cow,
@@ -35,10 +35,12 @@ use crate::{
     },
 };
 
+/// A win within so many plies is left out.
+const SHORT: u16 = 9;
 /// The most states that a look-up goes through. A game that follows the book takes far fewer.
 const MOST_STATES: usize = 1 << 14;
 
-/// Where a step starts, and how the board is turned. None for a win by fours.
+/// Where a step starts, and how the board is turned. None for a win that is left out.
 type Place = Option<(usize, Symmetry)>;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -71,7 +73,7 @@ impl StrategyBook {
         is_for_it.then(|| BOOK.get_or_init(read))
     }
 
-    /// The book of a strategy, as its last step lies on the board. A look-up tries every symmetry.
+    /// The book of a strategy, whose link must turn nothing.
     pub fn new(game: &Game, root: &Link) -> StrategyBook {
         let (mut bytes, mut written) = (Vec::new(), HashMap::new());
         let mut starts: HashMap<u32, usize> = HashMap::new();
@@ -80,10 +82,9 @@ impl StrategyBook {
             let place = |link: &Link| starts.get(&link.step.number).map(|&at| (at, link.symmetry));
             let is_four = plan.cell.is_some()
                 && plan.answers.as_ref().is_none_or(|answers| answers.rest.step.plies == 1);
-            if is_four
-                && plan.links().all(|link| place(link).is_none())
-                && *number != root.step.number
-            {
+            let is_evident =
+                *plies <= SHORT || is_four && plan.links().all(|link| place(link).is_none());
+            if is_evident && *number != root.step.number {
                 continue;
             }
             let rest = plan.answers.as_ref().and_then(|answers| place(&answers.rest));
