@@ -1,8 +1,9 @@
 //! Forced wins, `analyse`, and the reasons that a review and `play` give.
 
 use inarow::{
-    Game, Kind, Player,
+    Game, Kind, Player, Query, Solver,
     notation::{Columns, Setup},
+    proof::Prover,
     rules::Rule,
 };
 use serde_json::{Value, json};
@@ -22,7 +23,7 @@ fn winner_after(setup: &Setup, position: &str, line: &Value) -> Option<Player> {
 }
 
 #[test]
-fn each_public_puzzle_is_won_with_a_whole_line() {
+fn each_public_puzzle_is_won_with_a_whole_line_and_a_proof() {
     let Some(puzzles) = public("gomoku/renju/puzzles.tsv") else { return };
     let rows: Vec<Vec<&str>> =
         puzzles.lines().skip(1).map(|row| row.split('\t').collect()).collect();
@@ -35,6 +36,9 @@ fn each_public_puzzle_is_won_with_a_whole_line() {
         assert_eq!(found["value"], "win", "{}", row[0]);
         let setup = Setup::new(Kind::Gomoku).with_rule(Rule::Renju).with_to_move(player);
         assert_eq!(winner_after(&setup, row[1], &found), Some(player), "{}", row[0]);
+        let position = setup.position(row[1]).unwrap();
+        let theorem = Prover::new(Solver::new()).prove(&position, &Query::new(), std::io::sink());
+        assert_eq!(theorem.unwrap().value, inarow::search::Value::Win, "{}", row[0]);
     }
 }
 
@@ -125,7 +129,7 @@ fn a_review_gives_the_punishment_and_the_missed_line() {
 
 #[test]
 fn a_review_charts_the_estimate_and_keeps_lapses_apart() {
-    let args = "review gomoku a1 h8 --time-limit 0.02";
+    let args = "review gomoku a1 h8 --rule standard --time-limit 0.02";
     let found = answer(args);
     assert_eq!((&found["mistakes"], &found["lapses"][0]["move"]), (&json!([]), &json!("a1")));
     for position in found["positions"].as_array().unwrap() {

@@ -36,6 +36,8 @@ pub enum ProveError {
     Solve(#[from] SolveError),
     #[error("the position is a draw, and under the rule {0} only wins have proofs")]
     Rule(Rule),
+    #[error("the game has ended by a foul, which a diagram cannot show: prove an earlier position")]
+    Foul,
     #[error("the search was stopped before the proof was complete")]
     Stopped,
     #[error("the proof would pass the limit of {limit} steps")]
@@ -112,6 +114,7 @@ impl Prover {
         let (position, game) = (job.position, job.position.game());
         match Outcome::of_ended(position) {
             Some(outcome) if game.is_monotone() => return out.claim(position, outcome).map(drop),
+            Some(_) if position.foul().is_some() => return Err(ProveError::Foul),
             Some(outcome) => return out.claim_by_plays(position, outcome),
             None if Strategist::suits(position, job.control) && self.write_win(job, out)? => {
                 return Ok(());

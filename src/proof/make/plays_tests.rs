@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::Value as Json;
 
-use super::{Job, Output, ProveError, Prover};
+use super::{Job, Output, Prover};
 use crate::{
     Position, Query, Solver,
     proof::{
@@ -11,7 +11,7 @@ use crate::{
         verify,
     },
     rules::Rule,
-    search::{Value, control::Control, gomoku::tests::positions, minimax::Minimax},
+    search::{control::Control, gomoku::tests::long_wins, minimax::Minimax},
 };
 
 /// The lines of a proof of a win or a loss. It has plays even on a cramped freestyle board.
@@ -24,35 +24,34 @@ fn plays_of(position: &Position) -> Option<Vec<Json>> {
         true => prover.write_win(job, out),
         false => prover.write(job, out).map(|()| true),
     };
-    let is_written = !matches!(written, Err(ProveError::Rule(_))) && written.unwrap();
     let lines = text.split_inclusive(|&byte| byte == b'\n');
-    is_written.then(|| lines.map(|line| serde_json::from_slice(line).unwrap()).collect())
+    written.unwrap().then(|| lines.map(|line| serde_json::from_slice(line).unwrap()).collect())
 }
 
 #[test]
 fn every_win_under_every_rule_gets_a_proof() {
     let mut proved = [0; Rule::ALL.len()];
-    for position in positions(1, 600, 8) {
+    for position in Rule::ALL.iter().flat_map(|&rule| long_wins(1, rule, 8).take(12)) {
         let value = Minimax::default().outcome(&position).value().unwrap();
         match plays_of(&position) {
             Some(proof) => {
                 let theorem = verify(file_of(&proof).as_slice()).unwrap();
                 assert_eq!((&theorem.position, theorem.value), (&position, value));
-                proved[position.game().rule() as usize] += usize::from(theorem.steps > 2);
+                proved[position.game().rule() as usize] += 1;
             }
-            None => assert!(value == Value::Draw || position.game().is_monotone(), "{position:?}"),
+            None => assert!(position.game().is_monotone(), "{position:?}"),
         }
     }
-    assert!(proved.iter().all(|&count| count >= 3), "{proved:?}");
+    assert!(proved.iter().all(|&count| count >= 10), "{proved:?}");
 }
 
 #[test]
 fn altered_plays_never_prove_a_false_claim() {
     let (mut rng, mut other_claims, mut refused) = (Rng::with_seed(2), 0, 0);
-    for position in positions(2, 400, 7) {
+    for position in Rule::ALL.iter().flat_map(|&rule| long_wins(2, rule, 7).take(12)) {
         let Some(proof) = plays_of(&position) else { continue };
         let mut minimax = Minimax::default();
-        for _ in 0..40 {
+        for _ in 0..80 {
             let mut altered = proof.clone();
             match rng.u8(..8) {
                 0 => altered[0]["game"]["rule"] = rng.choice(Rule::ALL).unwrap().name().into(),
@@ -72,5 +71,5 @@ fn altered_plays_never_prove_a_false_claim() {
             }
         }
     }
-    assert!(other_claims > 500 && refused > 500, "{other_claims} and {refused}");
+    assert!(other_claims > 200 && refused > 500, "{other_claims} and {refused}");
 }

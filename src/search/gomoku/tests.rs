@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     rules::{self, Cell, Game, Player, Position, Rule},
-    search::{Outcome, Query, control::Control, engine::Resources, minimax::Minimax},
+    search::{Outcome, Query, Solver, control::Control, engine::Resources, minimax::Minimax},
 };
 
 pub(crate) fn game(rule: Rule, width: usize, height: usize) -> Game {
@@ -56,7 +56,7 @@ pub(crate) fn sharp(game: &Game, free: usize, random: &mut fastrand::Rng) -> Pos
 }
 
 /// Sharp positions under every rule.
-pub(crate) fn positions(seed: u64, count: usize, free: usize) -> impl Iterator<Item = Position> {
+fn positions(seed: u64, count: usize, free: usize) -> impl Iterator<Item = Position> {
     let mut random = fastrand::Rng::with_seed(seed);
     (0..count).map(move |index| {
         let (width, height) =
@@ -76,6 +76,20 @@ pub(crate) fn positions(seed: u64, count: usize, free: usize) -> impl Iterator<I
             .map(|_| sharp(&game(rule, width, height), free, &mut random));
         let first = tries.next().unwrap();
         tries.find(is_open).unwrap_or(first)
+    })
+}
+
+/// Sharp positions that one player wins, but not within two moves.
+pub(crate) fn long_wins(seed: u64, rule: Rule, free: usize) -> impl Iterator<Item = Position> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    [(6, 6), (7, 5), (8, 3), (7, 6)].into_iter().cycle().map(move |(width, height)| {
+        let (game, mut solver) = (game(rule, width, height), Solver::new().with_threads(1));
+        loop {
+            let position = sharp(&game, free, &mut random);
+            if solver.solve(&position, &Query::new()).unwrap().outcome.plies() > Some(3) {
+                return position;
+            }
+        }
     })
 }
 

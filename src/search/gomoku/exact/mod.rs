@@ -189,6 +189,9 @@ impl Exact {
                         attempts.retain(|&(other, _)| other != attacker);
                         defence = if attacker == position.to_move() { defence } else { best };
                     }
+                    Some(_) if matches!(attempts[index].1, Attempt::Search(Style::Threats, _)) => {
+                        attempts[index].1 = Attempt::Search(Style::SlowThreats, Tree::default())
+                    }
                     Some(_) => drop(attempts.remove(index)),
                     None if control.should_stop() => return Ok(Verdict::UNKNOWN),
                     None => index += 1,

@@ -75,6 +75,11 @@ impl StrategyBook {
 
     /// The book of a strategy, whose link must turn nothing.
     pub fn new(game: &Game, root: &Link) -> StrategyBook {
+        StrategyBook::leaving_out(SHORT, game, root)
+    }
+
+    /// The same with no win of at most so many `short` plies.
+    pub(super) fn leaving_out(short: u16, game: &Game, root: &Link) -> StrategyBook {
         let (mut bytes, mut written) = (Vec::new(), HashMap::new());
         let mut starts: HashMap<u32, usize> = HashMap::new();
         let mut last = 0;
@@ -83,7 +88,7 @@ impl StrategyBook {
             let is_four = plan.cell.is_some()
                 && plan.answers.as_ref().is_none_or(|answers| answers.rest.step.plies == 1);
             let is_evident =
-                *plies <= SHORT || is_four && plan.links().all(|link| place(link).is_none());
+                *plies <= short || is_four && plan.links().all(|link| place(link).is_none());
             if is_evident && *number != root.step.number {
                 continue;
             }

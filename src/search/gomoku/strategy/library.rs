@@ -85,6 +85,10 @@ impl Library {
         let size = 1.0 + plan.links().map(|link| link.step.size).sum::<f32>();
         let after = plan.links().map(|link| link.step.plies.saturating_add(1)).fold(0, u16::max);
         let plies = after.saturating_add(plan.cell.is_some().into());
+        // No game is that long, and freeing such a chain would overflow the stack.
+        if usize::from(plies) > 4 * self.windows.cells() {
+            return None;
+        }
         let cases = plan.answers.as_ref().map_or(0, |answers| size_of_val(&answers.cases[..]));
         let stock = &mut *lock(&self.stock);
         let step = Arc::new(Step { number: stock.steps.len() as u32, plan, size, plies, terms });

@@ -9,7 +9,7 @@ use crate::{
         engine::Resources,
         gomoku::{
             board::Board,
-            tests::{changed, control, game, plies_for, positions},
+            tests::{changed, control, game, long_wins, plies_for},
         },
         minimax::Minimax,
     },
@@ -19,14 +19,14 @@ fn strategist(position: &Position, threads: usize) -> Strategist {
     Strategist::new(position.game(), Resources { threads, memory: 64 << 20 }).unwrap()
 }
 
-/// Freestyle positions with eight free points, each with a winner's strategy of more than a move.
+/// Positions with eight free points, each with its winner and a strategy.
 fn wins(seed: u64) -> impl Iterator<Item = (Position, Player, Link)> {
-    positions(seed, 900, 8).filter(|position| position.game().is_monotone()).filter_map(
-        |position| match strategist(&position, 1).find(&position, &control()).unwrap() {
-            Ending::Won(winner, link) if link.step.plies > 2 => Some((position, winner, link)),
+    long_wins(seed, Rule::Freestyle, 8).take(40).filter_map(|position| {
+        match strategist(&position, 1).find(&position, &control()).unwrap() {
+            Ending::Won(winner, link) => Some((position, winner, link)),
             _ => None,
-        },
-    )
+        }
+    })
 }
 
 #[test]
@@ -58,7 +58,8 @@ fn a_strategy_wins_on_every_board_that_meets_its_terms() {
 fn a_book_gives_only_true_bounds_whatever_either_side_plays() {
     let (mut random, mut found) = (fastrand::Rng::with_seed(2), 0);
     for (start, winner, link) in wins(2) {
-        let (book, mut minimax) = (StrategyBook::new(start.game(), &link), Minimax::default());
+        let (book, mut minimax) =
+            (StrategyBook::leaving_out(0, start.game(), &link), Minimax::default());
         let given = [winner, winner.other()].map(|p| Board::new(&start).stones()[p as usize]);
         for mut position in vec![start; 20] {
             while !position.is_over() {
