@@ -128,19 +128,23 @@ impl Opponent {
     }
 }
 
-/// On an open gomoku board the playing engine has the time first. It returns early once it sees the
+/// On an open gomoku board, off the book, the playing engine has the time first. It returns early once it sees the
 /// end of the game, and the solver then tries to prove that.
 fn guess_then_prove(
     solver: &mut Solver,
     position: &Position,
     control: &Control,
 ) -> Result<Choice, PlayError> {
-    let booked = solver.booked(position).filter(|known| matches!(known.outcome, Outcome::Win(_)));
-    if let Some(choice) = booked.and_then(Choice::of) {
-        return Ok(choice);
+    let booked = solver.booked(position);
+    if let Some(Verdict { outcome: outcome @ Outcome::Win(_), best: Some(cell) }) = booked {
+        return Ok(Choice::Proved { cell, outcome });
     }
     let glance = control.for_time(control.time_left() / 16).for_nodes(1000);
     let mut known = Analyst::new(solver).force(position, By::Threats, &glance)?;
+    if booked == Some(Verdict::UNKNOWN) && known == Verdict::UNKNOWN {
+        let share = control.for_time(control.time_left() / 2);
+        known = Analyst::new(solver).solve(position, &share.weak())?;
+    }
     if !matches!(known.outcome, Outcome::Win(_)) {
         let guess = guess::best(solver, position, control)?;
         if guess.is_decided && known.best.is_none() {

@@ -105,7 +105,8 @@ impl Solver {
         *self = Solver::with(self.resources, self.book.clone());
     }
 
-    /// What the built-in strategy for gomoku says of a position that is not over.
+    /// What the built-in strategy for gomoku says of a position that is not over. That is unknown
+    /// where it leaves a short win to the search.
     pub(crate) fn booked(&self, position: &Position) -> Option<Verdict> {
         let book =
             (!matches!(self.book, Openings::None)).then(|| StrategyBook::built_in(position))??;

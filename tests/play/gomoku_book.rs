@@ -48,7 +48,8 @@ fn win(seed: u64, defenders_time: Duration) -> (usize, Duration) {
 
 #[test]
 fn perfect_plays_only_proved_moves_until_it_has_five() {
-    (0..32).for_each(|seed| _ = win(seed, Duration::from_millis(5)));
+    // In the last game, a glance does not find the win that the book leaves out.
+    (0..32).chain([558]).for_each(|seed| _ = win(seed, Duration::from_millis(5)));
 }
 
 #[test]

@@ -54,10 +54,10 @@ impl Planner {
         self.last = Some((StrategyBook::new(position.game(), &root), winner, given));
         let (best, length) =
             (root.cell(&strategist.library.windows), Length::AtMost(root.step.plies.into()));
-        Ok(Plan::Won(self.recall(board).unwrap_or(match best {
+        Ok(Plan::Won(match best {
             Some(_) => Verdict { outcome: Outcome::Win(length), best },
-            None => Verdict { outcome: Outcome::Loss(length), best },
-        })))
+            None => self.recall(board).expect("a book has its first position"),
+        }))
     }
 
     /// Gives back the memory of the search.

@@ -112,6 +112,9 @@ impl StrategyBook {
     /// The quickest win in a position that the book leads to, by moves in any order, from the stones
     /// that were `given` to the winner and the loser. The winner may have more, and the loser may
     /// have passed. A win by fours is left to the search.
+    ///
+    /// The verdict is unknown where the moves lead into a win that is left out, so that a search is
+    /// likely to find one quickly.
     pub fn find(&self, board: &mut Board, winner: Player, given: [Points; 2]) -> Option<Verdict> {
         let [own, theirs] = [winner, winner.other()].map(|player| board.stones()[player as usize]);
         if !((given[0] - own) | (given[1] - theirs)).is_empty() {
@@ -126,7 +129,7 @@ impl StrategyBook {
         };
         let roots = self.windows.symmetries().filter(keeps_given);
         let mut open: Vec<_> = roots.map(|symmetry| (start, symmetry, theirs - given[1])).collect();
-        let (mut seen, mut best) = (HashSet::new(), None);
+        let (mut seen, mut best, mut has_left) = (HashSet::new(), None, false);
         // Each state has the stones of the loser that are not yet answered.
         while let Some(state @ (at, symmetry, left)) =
             open.pop().filter(|_| seen.len() < MOST_STATES)
@@ -153,10 +156,13 @@ impl StrategyBook {
             };
             let replies = left.iter().map(|reply| (answer(reply), left - Points::of(reply)));
             for (place, left) in [(rest, left)].into_iter().chain(replies) {
+                has_left |= place.is_none();
                 open.extend(place.map(|(at, turn)| (at, self.windows.then(turn, symmetry), left)));
             }
         }
-        let (plies, best) = best?;
+        let Some((plies, best)) = best else {
+            return (has_left && board.mover() == winner).then_some(Verdict::UNKNOWN);
+        };
         Some(match best {
             Some(_) => Verdict { outcome: Outcome::Win(Length::AtMost(plies)), best },
             None => {

@@ -65,7 +65,7 @@ fn a_book_gives_only_true_bounds_whatever_either_side_plays() {
             while !position.is_over() {
                 let verdict = book.find(&mut Board::new(&position), winner, given);
                 let mut cell = random.choice(position.moves().collect::<Vec<_>>()).unwrap();
-                if let Some(verdict) = verdict {
+                if let Some(verdict) = verdict.filter(|verdict| verdict.best.is_some()) {
                     let truth = minimax.outcome_of_move(&position, verdict.best.unwrap());
                     assert_eq!(truth.value(), verdict.outcome.value(), "{position:?}");
                     assert!(truth.plies() <= verdict.outcome.most_plies(), "{position:?}");
