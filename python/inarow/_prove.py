@@ -40,7 +40,7 @@ def prove(
     """Writes a proof of a position's value, once the checker has accepted it.
 
     A win of the player to move on an open board of freestyle gomoku is proved in parts, one for
-    each reply, on the `client`'s cluster if there is one. A rerun skips the parts that are finished.
+    each reply, on the `client`'s cluster if there is one. A rerun skips the finished parts.
     `progress` is called with the number of parts done and in all.
     """
     root, output = _native.game_of(game).position(position), output_file(output)
