@@ -26,6 +26,16 @@ fn a_board_is_taken_in_any_order() {
 }
 
 #[test]
+fn black_follows_the_book_however_short_the_time() {
+    for (y, reply) in (0..7).map(|y| (y, format!("h{}", 15 - y))) {
+        let solved = run(&format!("solve gomoku h8,{reply} --weak --format json"), "").ok().json();
+        let played = answers(&format!("INFO timeout_turn 1;BOARD;7,7,1;7,{y},2;DONE"));
+        let [x, y] = points(&played[0])[0];
+        assert_eq!(solved[0]["best"], format!("{}{}", char::from(b'a' + x as u8), 15 - y));
+    }
+}
+
+#[test]
 fn the_rule_decides_whether_six_wins() {
     let board = "BOARD;0,0,1;1,0,1;2,0,1;4,0,1;5,0,1;0,5,2;1,5,2;2,5,2;3,5,2;9,9,2;DONE";
     assert_eq!(answers(board), ["3,0"]);

@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Ending {
         let search = SearchArgs {
             threads: Some(threads.unwrap_or(args.threads).min(Solver::MAX_THREADS)),
             memory: Some(memory.map_or(most, |memory| memory.min(most))),
-            no_book: true,
+            no_book: false,
             book: None,
             time_limit: None,
         };

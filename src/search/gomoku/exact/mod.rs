@@ -84,10 +84,8 @@ impl Engine for Exact {
             if is_open && control.should_stop() {
                 return Ok(known);
             }
-            return Ok(self
-                .lines()?
-                .solve(position, &Strategist::hand_over(control))?
-                .or_sharper(known));
+            let control = &Strategist::hand_over(control);
+            return Ok(self.lines()?.solve(position, control)?.or_sharper(known));
         }
         let before = control.nodes();
         let verdict = self.verdict(position, control)?.or_sharper(known);

@@ -50,10 +50,14 @@ impl Planner {
             Ending::Stopped => return Ok(Plan::Open),
             Ending::Doubtful | Ending::Full(_) => return Ok(Plan::GivenUp),
         };
+        let best = root.cell(&strategist.library.windows);
+        // Only a forged checkpoint offers a strategy whose first move is made already.
+        if best.is_some_and(|cell| !board.is_free(cell)) {
+            return Ok(Plan::GivenUp);
+        }
         let given = [winner, winner.other()].map(|player| board.stones()[player as usize]);
         self.last = Some((StrategyBook::new(position.game(), &root), winner, given));
-        let (best, length) =
-            (root.cell(&strategist.library.windows), Length::AtMost(root.step.plies.into()));
+        let length = Length::AtMost(root.step.plies.into());
         Ok(Plan::Won(match best {
             Some(_) => Verdict { outcome: Outcome::Win(length), best },
             None => self.recall(board).expect("a book has its first position"),

@@ -10,22 +10,17 @@ pub(crate) mod library;
 mod notes;
 mod search;
 pub(crate) mod step;
+mod team;
 mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod windows;
 
-use std::{
-    path::PathBuf,
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    thread,
-};
+use std::{path::PathBuf, sync::Mutex};
 
 use self::{
-    checkpoint::Saved, library::Library, notes::Notes, search::Search, step::Link, terms::Stones,
+    checkpoint::Saved, library::Library, notes::Notes, search::Search, step::Link, team::Team,
+    terms::Stones,
 };
 use super::{board::Board, estimate::Estimator, exact::CRAMPED, network::Network};
 use crate::{
@@ -61,40 +56,6 @@ pub(crate) struct Strategist {
     estimators: Vec<Estimator<'static>>,
     checkpoint: Mutex<Checkpoint>,
     memory: usize,
-}
-
-/// What the threads of one search share.
-struct Team<'a> {
-    library: &'a Library,
-    notes: &'a Notes,
-    control: &'a Control,
-    checkpoint: &'a Mutex<Checkpoint>,
-    /// The bytes for the notes.
-    memory: usize,
-    /// Set when every thread is to return.
-    halt: AtomicBool,
-    error: Mutex<Option<SolveError>>,
-}
-
-impl Team<'_> {
-    fn is_full(&self) -> bool {
-        self.library.is_full() || self.notes.bytes() > self.memory
-    }
-
-    /// Once this is true it stays so, and a failure means nothing.
-    fn must_return(&self) -> bool {
-        self.halt.load(Relaxed) || self.control.should_stop() || self.is_full()
-    }
-
-    /// Opens the checkpoint, or saves it `now` or when that is due.
-    fn keep(&self, now: bool) {
-        let Ok(mut checkpoint) = self.checkpoint.try_lock() else { return };
-        let saved = &mut Saved::new(self.library, self.notes);
-        if let Err(error) = checkpoint.keep(saved, self.control, now) {
-            *lock(&self.error) = Some(error);
-            self.halt.store(true, Relaxed);
-        }
-    }
 }
 
 impl Strategist {
@@ -190,34 +151,5 @@ impl Strategist {
         let Strategist { library, notes, estimators, checkpoint, memory } = self;
         let (halt, error) = Default::default();
         (Team { library, notes, control, checkpoint, memory: *memory, halt, error }, estimators)
-    }
-}
-
-impl Team<'_> {
-    /// Every thread walks from the root, and each leaves for later the replies that another is at.
-    fn search(
-        &self,
-        estimators: &mut [Estimator<'static>],
-        board: &Board,
-        attacker: Player,
-    ) -> Option<Link> {
-        self.halt.store(lock(&self.error).is_some(), Relaxed);
-        let run = |estimator: &mut Estimator<'static>| {
-            let link = Search::new(self, estimator, board.clone(), attacker).run();
-            self.halt.store(true, Relaxed);
-            self.library.add(link?.plan(&self.library.windows))
-        };
-        let (own, others) = estimators.split_first_mut().expect("there is a thread");
-        if others.is_empty() {
-            return run(own);
-        }
-        thread::scope(|scope| {
-            // A thread that the system refuses is only a helper fewer.
-            let spawn = |other| thread::Builder::new().spawn_scoped(scope, move || run(other)).ok();
-            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-            let own = run(own);
-            let links = helpers.into_iter().map(|helper| helper.join().expect("no search panics"));
-            links.fold(own, Option::or)
-        })
     }
 }

@@ -1,16 +1,16 @@
 //! Finds a strategy, depth first, on one thread.
 //!
 //! The attacker tries one move at a time: the engine's best. The score should rise along a won
-//! line, so a try is given up once some reply brings it below half of what the move promised. The move
-//! then counts for that lower score, against the engine's next best. This is recursive best-first
-//! search.
+//! line, so a try is given up once some reply brings it below half of what the move promised. The
+//! move then counts for that lower score, against the engine's next best. This is recursive
+//! best-first search.
 
 use std::collections::{HashSet, VecDeque};
 
 use super::{
-    Team,
     notes::Candidate,
     step::{Answers, Link, Plan},
+    team::Team,
     terms::Stones,
     windows::{Label, Windows},
 };
@@ -35,7 +35,7 @@ const MOST_DOUBLINGS: f32 = 6.0;
 const HOPELESS: Score = 400;
 /// The nodes for a gap in a copy.
 const COPY_NODES: u64 = 1000;
-/// The most failed copies that are remembered.
+/// The most failures that are remembered.
 const MOST_FAILURES: usize = 1 << 12;
 
 /// A strategy, or a score below the bar, which proves nothing.
@@ -62,7 +62,7 @@ pub(super) struct Search<'a> {
     board: Board,
     stones: Stones,
     attacker: Player,
-    /// The hashes of positions in which a copy has failed.
+    /// The hashes of positions in which a try has failed, so that no copy is worth making.
     failures: HashSet<u64>,
 }
 
@@ -112,8 +112,7 @@ impl<'a> Search<'a> {
             return Ok(self.five(cell));
         }
         // A win by fours has the smallest zone, and the shorter the smaller.
-        let mut vcf = None;
-        let mut plies = u16::MAX;
+        let (mut vcf, mut plies) = (None, u16::MAX);
         while let Some(win) = Vcf::find(&mut self.board, plies, VCF_NODES) {
             (vcf, plies) = (Some(win), win.plies - 2);
         }
