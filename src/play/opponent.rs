@@ -128,8 +128,8 @@ impl Opponent {
     }
 }
 
-/// On an open gomoku board, off the book, the playing engine has the time first. It returns early once it sees the
-/// end of the game, and the solver then tries to prove that.
+/// On an open gomoku board, off the book, the playing engine has the time first. It returns early
+/// once it sees the end of the game, and the solver then tries to prove that.
 fn guess_then_prove(
     solver: &mut Solver,
     position: &Position,

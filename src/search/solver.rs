@@ -239,14 +239,14 @@ impl Solver {
         position: &Position,
         control: &Control,
     ) -> Result<Verdict, SolveError> {
-        let booked = (!position.is_over()).then(|| self.booked(position)).flatten();
+        let known = match Outcome::of_ended(position) {
+            Some(outcome) => Verdict { outcome, best: None },
+            None => self.booked(position).unwrap_or(Verdict::UNKNOWN),
+        };
         let engine = self.engine_for(position)?;
-        let mut verdict = match (Outcome::of_ended(position), booked) {
-            (Some(outcome), _) => Verdict { outcome, best: None },
-            (None, Some(booked)) if booked.is_enough_for(control) => booked,
-            (None, booked) => {
-                engine.solve(position, control)?.or_sharper(booked.unwrap_or(Verdict::UNKNOWN))
-            }
+        let mut verdict = match position.is_over() || known.is_enough_for(control) {
+            true => known,
+            false => engine.solve(position, control)?.or_sharper(known),
         };
         if control.is_weak() {
             verdict.outcome = verdict.outcome.unmeasured();

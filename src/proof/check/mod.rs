@@ -3,7 +3,7 @@
 mod columns;
 pub(super) mod grid;
 pub(super) mod guard;
-pub(super) mod meter;
+mod meter;
 mod parts;
 #[cfg(test)]
 mod parts_tests;

@@ -118,7 +118,7 @@ impl Prover {
             Some(kept) => kept,
             None => {
                 self.solver.forget();
-                let memory = 2 * self.memory.max(Solver::MIN_MEMORY / 2);
+                let memory = 2 * self.memory;
                 Strategist::new(game, Resources { memory, ..self.solver.resources() })?
             }
         };

@@ -10,6 +10,7 @@ pub(crate) mod pattern;
 pub(crate) mod strategy;
 #[cfg(test)]
 pub(crate) mod tests;
+mod threads;
 pub(crate) mod vcf;
 
 /// The part of a solver's `memory` that goes to the playing engine. A larger table gains it nothing.

@@ -10,7 +10,6 @@ use std::{
     cmp::Reverse,
     io,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
-    thread,
 };
 
 use self::{
@@ -23,6 +22,7 @@ use super::{
     moves,
     network::{Evaluator, Network},
     pattern::Marks,
+    threads::side_by_side,
     vcf::Vcf,
 };
 use crate::{
@@ -111,24 +111,10 @@ impl<'a> Estimator<'a> {
             halt.store(true, Relaxed);
             rated
         };
-        let (own, others) = self.workspaces.split_first_mut().expect("there is a thread");
-        if others.is_empty() {
-            return run(own, 0);
-        }
-        thread::scope(|scope| {
-            // A thread that the system refuses is only a helper fewer.
-            let spawn = |(work, index)| {
-                thread::Builder::new().spawn_scoped(scope, move || run(work, index)).ok()
-            };
-            let helpers: Vec<_> = others.iter_mut().zip(1..).filter_map(spawn).collect();
-            let own = run(own, 0);
-            let merit = |rated: &Vec<Rated>| {
-                rated.first().map(|best| (best.score.max(DECIDED), best.depth))
-            };
-            let results =
-                helpers.into_iter().map(|helper| helper.join().expect("a search does not panic"));
-            results.fold(own, |best, other| if merit(&other) > merit(&best) { other } else { best })
-        })
+        let merit =
+            |rated: &Vec<Rated>| rated.first().map(|best| (best.score.max(DECIDED), best.depth));
+        let better = |best, other| if merit(&other) > merit(&best) { other } else { best };
+        side_by_side(&mut self.workspaces, run).into_iter().reduce(better).unwrap_or_default()
     }
 
     /// The best move that is not `excluded`, on one thread. After each round, `is_enough` is told the

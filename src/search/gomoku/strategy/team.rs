@@ -1,11 +1,8 @@
 //! The threads of one search: what they share, and when they stop.
 
-use std::{
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    thread,
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use super::{checkpoint::Saved, library::Library, notes::Notes, search::Search, step::Link};
@@ -15,7 +12,7 @@ use crate::{
         SolveError,
         checkpoint::Checkpoint,
         control::Control,
-        gomoku::{board::Board, estimate::Estimator},
+        gomoku::{board::Board, estimate::Estimator, threads::side_by_side},
         memory::lock,
     },
 };
@@ -60,22 +57,11 @@ impl Team<'_> {
         attacker: Player,
     ) -> Option<Link> {
         self.halt.store(lock(&self.error).is_some(), Relaxed);
-        let run = |estimator: &mut Estimator<'static>| {
+        let run = |estimator: &mut Estimator<'static>, _| {
             let link = Search::new(self, estimator, board.clone(), attacker).run();
             self.halt.store(true, Relaxed);
             self.library.add(link?.plan(&self.library.windows))
         };
-        let (own, others) = estimators.split_first_mut().expect("there is a thread");
-        if others.is_empty() {
-            return run(own);
-        }
-        thread::scope(|scope| {
-            // A thread that the system refuses is only a helper fewer.
-            let spawn = |other| thread::Builder::new().spawn_scoped(scope, move || run(other)).ok();
-            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-            let own = run(own);
-            let links = helpers.into_iter().map(|helper| helper.join().expect("no search panics"));
-            links.fold(own, Option::or)
-        })
+        side_by_side(estimators, run).into_iter().flatten().next()
     }
 }
