@@ -42,6 +42,9 @@ pub mod proof {
 }
 
 pub mod api;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod gomocup;
 pub mod question;
 pub mod report;
 #[cfg(site)]

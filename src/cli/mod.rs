@@ -9,6 +9,7 @@ mod convert;
 mod explore;
 mod gomocup;
 mod grade;
+mod manual;
 mod openings;
 mod play;
 mod prove;
@@ -62,15 +63,31 @@ enum Cli {
     Grade(grade::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
+    /// Write the pages for `man`
+    Manual(manual::Args),
+}
+
+/// Whether the process has a console to itself, as Windows gives to one that no shell has started.
+#[cfg(windows)]
+fn is_double_clicked() -> bool {
+    use std::io::IsTerminal;
+    // SAFETY: it writes no more process numbers than the one for which it is given room.
+    let sharing = unsafe { windows_sys::Win32::System::Console::GetConsoleProcessList(&mut 0, 1) };
+    sharing == 1 && std::io::stdin().is_terminal()
+}
+
+#[cfg(not(windows))]
+fn is_double_clicked() -> bool {
+    false
 }
 
 /// Runs the subcommand that the arguments name.
 pub fn run() -> ExitCode {
     let mut args: Vec<OsString> = env::args_os().collect();
-    if let [program] = &args[..]
-        && gomocup::is_brain(program.as_ref())
-    {
-        args.push("gomocup".into());
+    match &args[..] {
+        [program] if gomocup::is_brain(program.as_ref()) => args.push("gomocup".into()),
+        [_] if is_double_clicked() => args.extend(["serve".into(), "--open".into()]),
+        _ => {}
     }
     common::finish(match Cli::parse_from(common::shield_diagrams(args)) {
         Cli::Tictactoe(args) => tictactoe::run(args),
@@ -90,5 +107,6 @@ pub fn run() -> ExitCode {
         Cli::Serve(args) => serve::run(args),
         Cli::Grade(args) => grade::run(args),
         Cli::Completions(args) => completions::run(args, Cli::command()),
+        Cli::Manual(args) => manual::run(args, Cli::command()),
     })
 }

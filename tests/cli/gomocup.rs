@@ -195,3 +195,11 @@ fn yixin_boards_opening_steps_are_answered() {
     );
     assert!(said("yxsoosorvstep2;0,0;1,1;2,2;done").starts_with("ERROR"));
 }
+
+#[test]
+fn a_forced_move_takes_none_of_the_match() {
+    // If it thought, this would take hours.
+    let clock = "INFO timeout_turn 2000000000;INFO timeout_match 2000000000";
+    let board = "BOARD;0,5,2;1,5,2;2,5,2;3,5,2;9,9,1;12,3,1;3,12,1;DONE";
+    assert_eq!(answers(&format!("{clock};{board}")), ["4,5"]);
+}

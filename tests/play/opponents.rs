@@ -148,7 +148,7 @@ fn ended_and_huge_games_are_refused() {
     assert!(huge.unwrap_err().to_string().contains("limit of 1024 cells"));
 }
 
-/// Prints the figures in docs/playing.md, which do not depend on the machine.
+/// Prints the figures in docs/speed.md, which do not depend on the machine.
 #[test]
 #[ignore = "a measurement"]
 fn measure_the_weaker_levels() {
@@ -161,7 +161,7 @@ fn measure_the_weaker_levels() {
     }
 }
 
-/// Prints the figures in docs/playing.md that do.
+/// Prints the figures in docs/speed.md that do.
 #[test]
 #[ignore = "a measurement"]
 fn measure_the_perfect_level() {

@@ -15,6 +15,7 @@ import { chromium, firefox } from "playwright-core";
 
 const inTarget = (path) => fileURLToPath(new URL(`../../target/${path}`, import.meta.url));
 const INAROW = process.env.INAROW ?? inTarget("debug/inarow");
+const SITE = process.env.SITE ?? inTarget("site");
 
 const QUIET_FLAGS = [
   "--disable-gpu",
@@ -59,11 +60,11 @@ async function server() {
 /** A host of the files in target/site, under a path. `sent` has the name and the size of each answer, and
  * `alter` may change a file on its way, or with null withhold it. */
 async function site({ compresses = false } = {}) {
-  assert.ok(existsSync(inTarget("site/index.html")), "target/site is missing: run node web/build-site.js");
+  assert.ok(existsSync(join(SITE, "index.html")), "target/site is missing: run node web/build-site.js");
   const [folder, host] = ["/some/path/", { sent: [], alter: (name, file) => file }];
   const files = createServer(async ({ url }, response) => {
     const name = url.split("?")[0].slice(folder.length) || "index.html";
-    const stored = url.startsWith(folder) && !name.includes("..") && (await readFile(inTarget(`site/${name}`)).catch(() => null));
+    const stored = url.startsWith(folder) && !name.includes("..") && (await readFile(join(SITE, name)).catch(() => null));
     const file = stored && host.alter(name, stored);
     if (!file) return response.writeHead(404).end();
     const body = compresses ? gzipSync(file) : file;

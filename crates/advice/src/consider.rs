@@ -48,7 +48,7 @@ impl Opponent {
         scope: &Scope,
         progress: impl FnMut(&[Candidate]),
     ) -> Result<Vec<Candidate>, PlayError> {
-        deepen(solver, position, scope, &self.start(), progress)
+        deepen(solver, position, scope, &self.start_at_pace(), progress)
     }
 
     /// So many moves in turn, each of which brings the score of the first one's player nearest to
@@ -61,7 +61,7 @@ impl Opponent {
         (count, mut bias): (u32, i32),
     ) -> Result<Vec<Cell>, PlayError> {
         let scope = Scope { multi_pv: usize::MAX, ..scope.clone() };
-        let (control, mut now, mut moves) = (self.start(), position.clone(), Vec::new());
+        let (control, mut now, mut moves) = (self.start_at_pace(), position.clone(), Vec::new());
         for left in (1..=count).rev() {
             let share = control.for_time(control.time_left() / left);
             let all = deepen(solver, &now, &scope, &share, |_| {})?;
@@ -97,8 +97,8 @@ fn deepen(
     let (excluded, mut best) = (scope.excluded.iter().copied().collect(), Vec::new());
     // The table makes the depths that each call repeats cheap.
     for depth in 1..=scope.depth.unwrap_or(u32::MAX).clamp(1, Limits::SCORE.depth) {
-        let rated =
-            engine.think(&board, Limits { multi_pv, excluded, depth, needs_score }, &control);
+        let limits = Limits { multi_pv, excluded, depth, needs_score, pace: None };
+        let rated = engine.think(&board, limits, &control);
         // It falls short where it is stopped, or has seen the end of the game.
         let is_whole = !control.should_stop() && rated.iter().any(|each| each.depth == depth);
         if is_whole || best.is_empty() {

@@ -33,5 +33,9 @@ pub enum PlayError {
 
 /// Refuses a game that is too large to play. It need not be small enough to solve.
 pub fn supports(game: &Game) -> Result<(), PlayError> {
-    if game.cells() > MAX_CELLS { Err(PlayError::TooLarge { game: game.clone() }) } else { Ok(()) }
+    match game.cells() {
+        _ if game.is_unbounded() => Err(SolveError::Unbounded.into()),
+        ..=MAX_CELLS => Ok(()),
+        _ => Err(PlayError::TooLarge { game: game.clone() }),
+    }
 }

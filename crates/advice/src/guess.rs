@@ -1,6 +1,8 @@
 //! Guesses at the best moves: by the playing engine for five in a row, and by the lookahead for
 //! every other game.
 
+use std::time::Duration;
+
 use inarow_engine::{Control, field::Field};
 use inarow_gomoku::{
     alphabeta::{DECIDED, Limits, expectation},
@@ -50,9 +52,10 @@ pub(super) fn best(
     solver: &mut Solver,
     position: &Position,
     control: &Control,
+    pace: Option<Duration>,
 ) -> Result<Guess, PlayError> {
     let best = match position.game().is_five_in_a_row() {
-        true => think(solver, position, Limits::BEST_MOVE, control)?,
+        true => think(solver, position, Limits { pace, ..Limits::BEST_MOVE }, control)?,
         false => rank(solver, position, 1, &[], control)?,
     };
     let foul = || Guess {
@@ -92,7 +95,7 @@ pub(super) fn at_level(
     let allowed = rated.filter(|rated| position.foul_by_mover(rated.cell).is_none());
     match allowed.max_by_key(|rated| rated.score + random.i32(0..=sight.gomoku_whim)) {
         Some(rated) => Ok(rated.cell),
-        None => Ok(best(solver, position, &control.for_nodes(1))?.cell()),
+        None => Ok(best(solver, position, &control.for_nodes(1), None)?.cell()),
     }
 }
 

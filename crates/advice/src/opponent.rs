@@ -21,6 +21,7 @@ const LONGEST_PROOF: Duration = Duration::from_secs(1);
 pub struct Opponent {
     level: Level,
     time_limit: Duration,
+    pace: Option<Duration>,
     monitor: Monitor,
     pub(super) random: fastrand::Rng,
 }
@@ -32,13 +33,20 @@ impl Opponent {
     /// An opponent whose games vary from one to the next.
     pub fn new(level: Level) -> Opponent {
         let (monitor, random) = (Monitor::new(), fastrand::Rng::new());
-        Opponent { level, time_limit: Opponent::DEFAULT_TIME_LIMIT, monitor, random }
+        Opponent { level, time_limit: Opponent::DEFAULT_TIME_LIMIT, pace: None, monitor, random }
     }
 
     /// Takes at most about this long for a move. However short it is, a win at once is taken.
     #[must_use]
     pub fn with_time_limit(self, time_limit: Duration) -> Opponent {
         Opponent { time_limit, ..self }
+    }
+
+    /// In gomoku at the perfect level, takes about this long for an ordinary move. It takes less
+    /// where the best move is clear, and up to the time limit where that keeps changing.
+    #[must_use]
+    pub fn with_pace(self, pace: impl Into<Option<Duration>>) -> Opponent {
+        Opponent { pace: pace.into(), ..self }
     }
 
     /// Repeats its choices from run to run, as long as the time limit cuts no search short.
@@ -72,7 +80,7 @@ impl Opponent {
         let is_open_gomoku =
             position.game().is_five_in_a_row() && position.moves().count() > CRAMPED;
         if level == Level::Perfect && is_open_gomoku {
-            return guess_then_prove(solver, position, &control);
+            return guess_then_prove(solver, position, &control, self.pace);
         }
         if level.sight().tactics {
             let mut known = Analyst::new(solver).force(position, By::Fours, &control)?;
@@ -90,7 +98,7 @@ impl Opponent {
         }
         let cell = match level {
             Level::Perfect if position.game().is_five_in_a_row() => {
-                guess::best(solver, position, &control)?.cell()
+                guess::best(solver, position, &control, self.pace)?.cell()
             }
             _ => guess::at_level(solver, position, level, &mut self.random, &control)?,
         };
@@ -100,6 +108,11 @@ impl Opponent {
     /// Starts the clock for one move.
     pub(super) fn start(&self) -> Control {
         Control::new(&Query::new().time_limit(self.time_limit).monitor(self.monitor.clone()))
+    }
+
+    /// The same for a search that cannot tell a hard move from an ordinary one.
+    pub(super) fn start_at_pace(&self) -> Control {
+        self.start().for_time(self.pace.unwrap_or(Duration::MAX))
     }
 
     /// Prefers the drawing move that looks strongest, as it gives the other side most to get wrong.
@@ -132,6 +145,7 @@ fn guess_then_prove(
     solver: &mut Solver,
     position: &Position,
     control: &Control,
+    pace: Option<Duration>,
 ) -> Result<Choice, PlayError> {
     let booked = solver.engines.booked(position);
     if let Some(Booked::Proved(Verdict { outcome: outcome @ Outcome::Win(_), best: Some(cell) })) =
@@ -146,9 +160,10 @@ fn guess_then_prove(
         known = Analyst::new(solver).solve(position, &share.weak())?;
     }
     if !matches!(known.outcome, Outcome::Win(_)) {
-        let guess = guess::best(solver, position, control)?;
+        let guess = guess::best(solver, position, control, pace)?;
         if guess.is_decided && known.best.is_none() {
-            let share = control.for_time((control.time_left() / 2).min(LONGEST_PROOF));
+            let longest = pace.map_or(LONGEST_PROOF, |pace| LONGEST_PROOF.min(pace / 2));
+            let share = control.for_time((control.time_left() / 2).min(longest));
             known = Analyst::new(solver).solve(position, &share.weak())?;
         }
         // Every move of a lost position loses, and the engine knows the most stubborn.

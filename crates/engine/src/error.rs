@@ -12,6 +12,8 @@ use thiserror::Error;
 pub enum SolveError {
     #[error("{game} is past the solver's limit of {limit} {unit}")]
     TooLarge { game: Game, limit: usize, unit: &'static str },
+    #[error("the unbounded board is only for proofs of five in a row: see `inarow prove`")]
+    Unbounded,
     #[error("the system refused {bytes} bytes of memory for the search: {source}")]
     Memory { bytes: usize, source: io::Error },
     #[error("checkpoint {}: {source}", .path.display())]

@@ -11,6 +11,9 @@ use crate::pattern::{Code, FIRST_OF, Marks, Patterns, RADIUS, Shape, WEIGHT};
 pub const MOST_CELLS: usize = 1024;
 pub type Points = Cells<{ MOST_CELLS / 64 }>;
 
+/// The most points in a [star](Board::star).
+pub const STAR: usize = 1 + 8 * RADIUS;
+
 /// Columns to the right and rows down.
 const DIRECTIONS: [(isize, isize); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 /// The board keeps a set of the points with each of these marks, which are the three lowest.
@@ -72,13 +75,13 @@ struct State {
 }
 
 impl State {
-    /// Adds `digit` to the code of each neighbour of `cell`, and gives it the shapes and marks that
+    /// Adds its direction's digit to the code of each neighbour of `cell`, and gives it the shapes and marks that
     /// `update` makes of it, its direction and its place among the neighbours.
     #[inline(always)]
     fn around(
         &mut self,
         cell: Cell,
-        digit: u32,
+        digits: [u32; 4],
         mut update: impl FnMut(&Point, usize, usize) -> [u32; 2],
     ) {
         let (points, lists, steps) = (&mut *self.points, &mut self.lists, self.steps);
@@ -94,7 +97,7 @@ impl State {
                     other = other.wrapping_add_signed(step) % MOST_CELLS;
                     let point = &mut points[other];
                     let code = &mut point.codes[$direction];
-                    *code = code.wrapping_add(WEIGHT[1 - $side][distance].wrapping_mul(digit));
+                    *code = code.wrapping_add(WEIGHT[1 - $side][distance].wrapping_mul(digits[$direction]));
                     let marks;
                     [point.shapes, marks] = update(point, $direction, (2 * $direction + $side) * RADIUS + distance);
                     lists.mark(other, point, marks);
@@ -105,11 +108,21 @@ impl State {
     }
 }
 
+/// A point that sees another, and what a stone of X there adds to its code in that direction.
+#[derive(Clone, Copy, Default)]
+pub struct Sight {
+    pub cell: u16,
+    pub direction: u8,
+    pub weight: u32,
+}
+
 /// What stays the same during a game.
 pub struct Layout {
     pub game: Game,
     /// For each point: itself, and the points whose codes give it.
     stars: Vec<Points>,
+    /// The same as lists, without the point itself.
+    sights: Vec<Vec<Sight>>,
     /// For each point, the points near enough to be worth a guess.
     halos: Vec<Points>,
 }
@@ -172,31 +185,38 @@ impl Board {
         // Freestyle never looks at the fifth point.
         let radius = if game.is_monotone() { RADIUS - 1 } else { RADIUS };
         let mut points = Box::new([Point::default(); MOST_CELLS]);
-        let (mut stars, mut halos) = (Vec::new(), Vec::new());
+        let (mut stars, mut sights, mut halos) = (Vec::new(), Vec::new(), Vec::new());
         for (cell, point) in points.iter_mut().enumerate().take(game.cells()) {
             let square = (-2..=2).flat_map(|right| (-2..=2).map(move |down| (right, down)));
             let mut halo: Points =
                 square.filter_map(|(right, down)| moved(cell, right, down)).collect();
-            let mut star = Points::of(cell);
+            let mut seeing = Vec::new();
             for (direction, (right, down)) in DIRECTIONS.into_iter().enumerate() {
                 for (side, sign) in [-1, 1].into_iter().enumerate() {
                     let arm = (1..).map_while(|i| moved(cell, sign * i * right, sign * i * down));
                     let length = arm.clone().take(radius).count();
                     point.codes[direction] += FIRST_OF[length] * WEIGHT[side][0];
                     point.reach[direction] |= (length as u8) << (4 * side);
-                    arm.clone().take(radius).for_each(|other| star.insert(other));
-                    arm.take(4).for_each(|other| halo.insert(other));
+                    for (other, weight) in arm.clone().zip(WEIGHT[1 - side]).take(radius) {
+                        seeing.push(Sight {
+                            cell: other as u16,
+                            direction: direction as u8,
+                            weight,
+                        });
+                    }
+                    arm.take(3).for_each(|other| halo.insert(other));
                 }
             }
             point.shapes = u32::from_le_bytes(point.codes.map(|code| patterns.shapes(code)));
             point.vacancy = u32::MAX;
             point.marks = both_marks(patterns, point.shapes);
-            stars.push(star);
+            stars.push(seeing.iter().map(|sight| sight.cell.into()).chain([cell]).collect());
+            sights.push(seeing);
             halos.push(halo);
         }
         let steps = DIRECTIONS.map(|(right, down)| down * width + right);
         Board {
-            layout: Arc::new(Layout { game: game.clone(), stars, halos }),
+            layout: Arc::new(Layout { game: game.clone(), stars, sights, halos }),
             patterns,
             rule,
             state: State {
@@ -287,7 +307,13 @@ impl Board {
         &self.layout.stars[cell]
     }
 
-    /// The points within two steps of `cell`, or four along a line.
+    /// The other points of that star.
+    #[inline(always)]
+    pub fn sights(&self, cell: Cell) -> &[Sight] {
+        &self.layout.sights[cell]
+    }
+
+    /// The points within two steps of `cell`, or three along a line.
     #[inline(always)]
     pub fn halo(&self, cell: Cell) -> &Points {
         &self.layout.halos[cell]
@@ -350,7 +376,7 @@ impl Board {
         }
         self.toggle(cell, player);
         let undo = &mut self.undo[self.made];
-        self.state.around(cell, player as u32 + 1, |point, direction, place| {
+        self.state.around(cell, [player as u32 + 1; 4], |point, direction, place| {
             undo[place] = [point.shapes, point.marks];
             point.look_up(patterns, direction)
         });
@@ -362,7 +388,8 @@ impl Board {
         (self.made, self.mover) = (self.made - 1, self.mover.other());
         self.toggle(cell, self.mover);
         let undo = &self.undo[self.made];
-        self.state.around(cell, (self.mover as u32 + 1).wrapping_neg(), |_, _, place| undo[place]);
+        self.state
+            .around(cell, [(self.mover as u32 + 1).wrapping_neg(); 4], |_, _, place| undo[place]);
     }
 
     /// Gives the turn to the other player. No rule allows that; searches use it to find threats.
@@ -382,11 +409,27 @@ impl Board {
 
     /// Puts or lifts a stone of `player`. The turn stays as it is, and no earlier move can be unmade.
     pub fn edit(&mut self, cell: Cell, player: Player) {
-        let (patterns, digit) = (self.patterns, player as u32 + 1);
-        let digit = if self.is_free(cell) { digit } else { digit.wrapping_neg() };
         self.made = 0;
+        self.toggle_as(cell, player, [player; 4]);
+    }
+
+    /// Puts or lifts stones of `player` on a pair of points in a row. Along that row the first counts
+    /// as the opponent's, who answers a move on one with the other. Moves that are made after they
+    /// are put must be unmade before they are lifted.
+    pub fn toggle_pair(&mut self, [first, second]: [Cell; 2], player: Player) {
+        let mut owners = [player; 4];
+        self.toggle_as(second, player, owners);
+        let along = self.sights(first).iter().find(|sight| Cell::from(sight.cell) == second);
+        along.inspect(|sight| owners[usize::from(sight.direction)] = player.other());
+        self.toggle_as(first, player, owners);
+    }
+
+    /// Puts or lifts a stone, which in each direction looks like that of one of the `owners`.
+    fn toggle_as(&mut self, cell: Cell, player: Player, owners: [Player; 4]) {
+        let (patterns, sign) = (self.patterns, if self.is_free(cell) { 1 } else { u32::MAX });
+        let digits = owners.map(|owner| (owner as u32 + 1).wrapping_mul(sign));
         self.toggle(cell, player);
-        self.state.around(cell, digit, |point, direction, _| point.look_up(patterns, direction));
+        self.state.around(cell, digits, |point, direction, _| point.look_up(patterns, direction));
     }
 
     /// Puts or lifts a stone, but for what its neighbours see.

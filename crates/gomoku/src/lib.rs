@@ -1,4 +1,4 @@
-//! The searches for five in a row on a grid, under every rule set. `docs/gomoku-engine.md`
+//! The searches for five in a row on a grid, under every rule set. `docs/internals/gomoku-engine.md`
 //! describes the whole.
 
 pub mod alphabeta;

@@ -17,6 +17,8 @@ use crate::{
     vcf::Vcf,
 };
 
+pub(super) const SMALL: Resources = Resources { threads: 1, memory: 1 << 20 };
+
 pub(super) fn control() -> Control {
     Control::new(&Query::new())
 }
@@ -131,7 +133,7 @@ fn every_question_is_answered_as_minimax_says() {
     let (mut long_wins, mut tolerated) = (0, 0);
     for position in positions(4, 300, 9) {
         let (mut dfpn, mut minimax) =
-            (Dfpn::new(position.game(), 1 << 20).unwrap(), Minimax::default());
+            (Dfpn::new(position.game(), SMALL).unwrap(), Minimax::default());
         dfpn.board.load(&position);
         for attacker in Player::BOTH {
             let exact = plies_for(attacker, &position, &mut minimax);
@@ -187,7 +189,7 @@ fn short_wins_on_open_boards_are_those_of_a_plain_search() {
     let (mut random, mut wins) = (fastrand::Rng::with_seed(6), 0);
     for &rule in [Rule::ALL, &[Rule::Renju]].concat().iter().cycle().take(120) {
         let position = sharp(&game(rule, 8, 7), 30, &mut random);
-        let mut dfpn = Dfpn::new(position.game(), 1 << 20).unwrap();
+        let mut dfpn = Dfpn::new(position.game(), SMALL).unwrap();
         dfpn.board.load(&position);
         for (attacker, plies) in [(position.to_move(), 5), (position.to_move().other(), 4)] {
             let fact = dfpn
@@ -226,4 +228,46 @@ fn the_playing_engine_makes_no_foul_and_finds_short_wins() {
         }
     }
     assert!(wins > 20, "{wins}");
+}
+
+#[test]
+fn a_move_is_valued_alike_whether_it_is_made_or_not() {
+    for position in positions(9, 60, 12) {
+        let mut board = Board::new(&position);
+        let mut evaluator = Evaluator::new(Network::trained(board.rule()));
+        for cell in position.moves() {
+            let ahead = evaluator.value_after(&board, cell);
+            assert_eq!(ahead, board.after(cell, |board| evaluator.value(board)), "{position:?}");
+        }
+    }
+}
+
+#[test]
+fn weights_of_another_version_or_shape_are_refused() {
+    let file = Network::built_in();
+    assert!(Network::read(file, Rule::Renju).is_some());
+    assert!(Network::read(&file[..file.len() - 2], Rule::Freestyle).is_none());
+    for at in (18..28).step_by(2) {
+        let other = [&file[..at], &[file[at] ^ 1], &file[at + 1..]].concat();
+        assert!(Network::read(&other, Rule::Freestyle).is_none());
+    }
+}
+
+/// One thread is tested against minimax, on positions too small for a second to start.
+#[test]
+fn threads_answer_as_one_does() {
+    let (mut random, mut shared) = (fastrand::Rng::with_seed(10), 0);
+    for &rule in Rule::ALL.iter().cycle().take(15) {
+        let position = sharp(&game(rule, 8, 7), 30, &mut random);
+        let question = Question { attacker: position.to_move(), style: Style::Any, plies: 9 };
+        let [(alone, nodes), (together, _)] = [1, 3].map(|threads| {
+            let resources = Resources { threads, memory: 32 << 20 };
+            let (mut dfpn, control) = (Dfpn::new(position.game(), resources).unwrap(), control());
+            dfpn.board.load(&position);
+            (dfpn.settle(question, u64::MAX, &control).unwrap().plies().is_some(), control.nodes())
+        });
+        assert_eq!(alone, together, "{position:?}");
+        shared += usize::from(nodes > 3000);
+    }
+    assert!(shared >= 2, "{shared}");
 }

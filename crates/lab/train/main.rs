@@ -1,52 +1,67 @@
-//! Rebuilds the learned weights and the gomoku book, and fits the searches' numbers:
+//! Rebuilds the learned weights and the gomoku book, fits the searches' numbers, and plays matches:
 //!
 //! ```text
-//! cargo run --release --example train -- WHAT…
+//! cargo run --release --example train -- --help
 //! ```
 
 mod connect4;
 mod gomoku;
 mod positional;
+mod spsa;
 
-use std::{env, error::Error, fs};
+use std::{fs, path::PathBuf};
 
-const USAGE: &str = "expected one of:
-  connect4 ROUNDS FILE             the move order of Connect Four
-  positional ROUNDS FILE           the move order of free placement
-  positional-numbers gomoku|dense ROUNDS
-  gomoku ROUNDS FILE FOLDER        the gomoku network; a rerun goes on from FOLDER
-  gomoku-book PROOF FILE           the built-in strategy, from a proof of the empty board
-  gomoku-match FILE FILE PAIRS NODES
-  gomoku-proof-numbers ROUNDS      the exact search's numbers";
+use clap::Parser;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let args: Vec<String> = env::args().skip(1).collect();
+#[derive(Parser)]
+enum Job {
+    /// Trains the move order of Connect Four
+    Connect4 { rounds: u32, file: PathBuf },
+    /// Trains the move order of free placement
+    Positional { rounds: u32, file: PathBuf },
+    /// Fits the positional search's numbers
+    PositionalNumbers {
+        #[arg(value_parser = ["gomoku", "dense"])]
+        games: String,
+        rounds: u32,
+    },
+    /// Trains the gomoku network by self-play
+    Gomoku(gomoku::Training),
+    /// Fits the playing search's numbers by self-play
+    GomokuNumbers(gomoku::Numbers),
+    /// Fits the exact search's numbers
+    GomokuProofNumbers { rounds: usize },
+    /// Makes the built-in strategy from a proof of the empty board
+    GomokuBook { proof: PathBuf, file: PathBuf },
+    /// Plays a match between two programs that speak the Gomocup protocol
+    GomokuMatch(gomoku::Contest),
+    /// Is such a program: this build's playing search alone
+    GomokuEngine {
+        /// In place of the built-in ones
+        weights: Option<PathBuf>,
+        /// The `numbers.json` of `gomoku-numbers`
+        #[arg(long, value_name = "FILE")]
+        numbers: Option<PathBuf>,
+    },
+    /// Searches fixed positions, and gives the nodes, which are the search's signature, and the speed
+    GomokuBench,
+}
+
+fn main() -> anyhow::Result<()> {
     let report = |round, error| eprintln!("round {round}: error {error:.4}");
-    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["connect4", rounds, file] => fs::write(file, connect4::train(rounds.parse()?, report))?,
-        ["positional", rounds, file] => {
-            fs::write(file, positional::train(rounds.parse()?, report))?
+    match Job::parse() {
+        Job::Connect4 { rounds, file } => fs::write(file, connect4::train(rounds, report))?,
+        Job::Positional { rounds, file } => fs::write(file, positional::train(rounds, report))?,
+        Job::PositionalNumbers { games, rounds } => {
+            println!("{}", positional::tune(games == "dense", rounds))
         }
-        ["positional-numbers", games @ ("gomoku" | "dense"), rounds] => {
-            println!("{}", positional::tune(games == "dense", rounds.parse()?));
-        }
-        ["gomoku", rounds, file, folder] => {
-            fs::write(
-                file,
-                gomoku::train(folder.as_ref(), rounds.parse()?, |line| eprintln!("{line}"))?,
-            )?;
-        }
-        ["gomoku-book", proof, file] => fs::write(file, gomoku::book(&fs::read(proof)?)?)?,
-        ["gomoku-match", one, other, pairs, nodes] => {
-            let [score, margin] = gomoku::compare(
-                [&fs::read(one)?, &fs::read(other)?],
-                pairs.parse()?,
-                nodes.parse()?,
-            );
-            println!("{:.1}% ± {:.1} (95%)", 100.0 * score, 100.0 * margin);
-        }
-        ["gomoku-proof-numbers", rounds] => println!("{}", gomoku::tune_proofs(rounds.parse()?)),
-        _ => return Err(USAGE.into()),
+        Job::Gomoku(training) => training.run()?,
+        Job::GomokuNumbers(numbers) => println!("{:#.2?}", numbers.run()?),
+        Job::GomokuProofNumbers { rounds } => println!("{}", gomoku::fit_guesses(rounds)),
+        Job::GomokuBook { proof, file } => fs::write(file, gomoku::book(&fs::read(proof)?)?)?,
+        Job::GomokuMatch(contest) => contest.run()?,
+        Job::GomokuEngine { weights, numbers } => gomoku::serve(weights, numbers)?,
+        Job::GomokuBench => println!("{}", gomoku::bench()),
     }
     Ok(())
 }

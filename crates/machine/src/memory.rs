@@ -5,6 +5,14 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError, atomic::AtomicU64},
 };
 
+/// The part of its stack that a search thread touches.
+pub const THREAD_RESERVE: usize = 256 << 10;
+
+/// What a process needs beside a search on so many `threads`: its code, and the input and output in hand.
+pub fn reserve(threads: usize) -> usize {
+    (7 << 20) + threads * THREAD_RESERVE
+}
+
 /// Words that start as zero.
 pub struct Words(Memory);
 

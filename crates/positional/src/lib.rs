@@ -1,7 +1,7 @@
 //! The search for every game in which any free cell may be played.
 //!
 //! It sees a game only as a list of winning sets, and asks one question: can the attacker complete
-//! a line first? `docs/positional-search.md` describes the whole.
+//! a line first? `docs/internals/positional-search.md` describes the whole.
 
 // What is visible outside is for the lab, but for `strategy`, which is for proofs.
 mod alias;

@@ -3,7 +3,8 @@
 //! `train` fits them.
 
 /// The weights for one player's turn. Each field has an entry for the attacker, then the defender.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Weights {
     /// What a live line of that player adds to the merit of its cells, if it needs 2, 3, 4 or more.
     pub lines: [[f32; 4]; 2],

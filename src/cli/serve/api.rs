@@ -1,4 +1,4 @@
-//! The routes under `/api`, which docs/web-api.md describes.
+//! The routes under `/api`, which docs/reference/web-api.md describes.
 
 use std::sync::Arc;
 

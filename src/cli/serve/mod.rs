@@ -11,7 +11,7 @@ mod stream;
 
 use std::{
     io::{self, Write},
-    net::{IpAddr, Ipv4Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     sync::Arc,
     time::Duration,
 };
@@ -27,6 +27,7 @@ use self::{
 };
 use crate::cli::common::{Ending, SearchArgs};
 
+const PORT: u16 = 4453;
 /// The longest that one request may search unless told otherwise.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
@@ -35,9 +36,12 @@ const TIME_LIMIT: Duration = Duration::from_secs(30);
     "The longest that one request may search [default: 30]"
 )))]
 pub struct Args {
-    /// The port to listen on; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 4453)]
-    port: u16,
+    /// The port to listen on; 0 picks a free one [default: 4453]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Open the page in the browser. If the default port is in use, pick a free one
+    #[arg(long)]
+    open: bool,
     /// The address to listen on. Anyone who can reach it can use the page
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
@@ -62,9 +66,25 @@ pub fn run(args: Args) -> Ending {
         ));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
-        let listener = listen(SocketAddr::new(args.host, args.port)).await?;
-        writeln!(io::stdout(), "http://{}/", listener.local_addr()?)?;
-        let _ = writeln!(io::stderr(), "Open that address in a browser. Ctrl-C stops the server.");
+        let listener = match listen(SocketAddr::new(args.host, args.port.unwrap_or(PORT))).await {
+            Err(_) if args.open && args.port.is_none() => listen((args.host, 0).into()).await?,
+            listener => listener?,
+        };
+        let mut address = listener.local_addr()?;
+        writeln!(io::stdout(), "http://{address}/")?;
+        match address.ip() {
+            IpAddr::V4(any) if any.is_unspecified() => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+            IpAddr::V6(any) if any.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+            _ => {}
+        }
+        let task = match args.open.then(|| open::that_detached(format!("http://{address}/"))) {
+            Some(Ok(())) => "It is opening in your browser.".into(),
+            Some(Err(error)) => {
+                format!("No browser could be started ({error}): open that address.")
+            }
+            None => "Open that address in a browser.".into(),
+        };
+        let _ = writeln!(io::stderr(), "{task} Ctrl-C stops the server.");
         connections::serve(listener, app).await
     })
 }

@@ -1,4 +1,4 @@
-//! A book as bytes. `docs/opening-books.md` specifies the format.
+//! A book as bytes. `docs/reference/opening-books.md` specifies the format.
 
 use std::{
     borrow::Cow,

@@ -2,6 +2,8 @@
 //!
 //! It skips unlikely moves and trusts hashes, so even its wins are only estimates.
 
+mod clock;
+mod order;
 mod score;
 mod search;
 mod table;
@@ -11,17 +13,21 @@ use std::{
     cmp::Reverse,
     io,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
 };
 
 use inarow_engine::{Control, Resources};
 use inarow_machine::threads::side_by_side;
 use inarow_rules::Cell;
 
-pub use self::score::{DECIDED, PER_LOGIT, Score, WIN, expectation};
 use self::{
+    clock::Clock,
     score::score_of_logit,
     search::{Kind, Search, Window, Workspace},
     table::{Entry, Table},
+};
+pub use self::{
+    score::{DECIDED, PER_LOGIT, Score, WIN, expectation},
     tuning::Tuning,
 };
 use crate::{
@@ -45,11 +51,18 @@ pub struct Limits {
     /// Whether moves are wanted for their scores. If not, a move that has no rival is not searched,
     /// and none is given that ignores a threat.
     pub needs_score: bool,
+    /// The time for an ordinary move, where the clock allows more for a hard one.
+    pub pace: Option<Duration>,
 }
 
 impl Limits {
-    pub const BEST_MOVE: Limits =
-        Limits { multi_pv: 1, excluded: Points::NONE, depth: DEEPEST, needs_score: false };
+    pub const BEST_MOVE: Limits = Limits {
+        multi_pv: 1,
+        excluded: Points::NONE,
+        depth: DEEPEST,
+        needs_score: false,
+        pace: None,
+    };
     pub const SCORE: Limits = Limits { needs_score: true, ..Limits::BEST_MOVE };
 }
 
@@ -68,11 +81,11 @@ pub struct Searcher<'a> {
     table: Table,
     /// One for each thread.
     workspaces: Vec<Workspace<'a>>,
-    tuning: Tuning,
+    pub tuning: Tuning,
 }
 
-/// What a thread needs beside the table: its board, features, lines and stack.
-const THREAD_BYTES: usize = 512 << 10;
+/// What a thread needs beside the table: its board, features, estimates, lines and stack.
+const THREAD_BYTES: usize = 640 << 10;
 
 impl<'a> Searcher<'a> {
     pub fn new(network: &'a Network, resources: Resources) -> io::Result<Searcher<'a>> {
@@ -81,7 +94,7 @@ impl<'a> Searcher<'a> {
         Ok(Searcher {
             table: Table::new(resources.memory.saturating_sub(threads * THREAD_BYTES))?,
             workspaces: (0..threads).map(workspace).collect(),
-            tuning: Tuning::USUAL,
+            tuning: Tuning::FITTED,
         })
     }
 
@@ -102,18 +115,18 @@ impl<'a> Searcher<'a> {
         side_by_side(&mut self.workspaces, run).into_iter().reduce(better).unwrap_or_default()
     }
 
-    /// The best move that is not `excluded`, on one thread. After each round, `is_enough` is told the
+    /// The best move within the `limits`, on one thread. After each round, `is_enough` is told the
     /// score and the nodes so far.
     pub fn propose(
         &mut self,
         board: &Board,
-        excluded: Points,
+        limits: Limits,
         stops: (&Control, &AtomicBool),
         mut is_enough: impl FnMut(Score, u64) -> bool,
     ) -> Option<Rated> {
         let shared = (&self.table, &self.tuning);
         let mut search = Search::new(board.clone(), &mut self.workspaces[0], shared, stops);
-        let rated = search.deepen(Limits { excluded, ..Limits::SCORE }, 0, &mut is_enough);
+        let rated = search.deepen(limits, 0, &mut is_enough);
         rated.first().copied().filter(|_| !search.is_stopped)
     }
 
@@ -168,6 +181,7 @@ impl Search<'_, '_> {
     ) -> Vec<Rated> {
         let mut rated = self.root_moves(limits);
         let (lines, mut decided_for) = (limits.multi_pv.min(rated.len()), 0);
+        let mut clock = limits.pace.filter(|_| thread == 0).map(Clock::start);
         // Every other helper starts a ply deeper, so that threads fill the table for each other.
         for depth in 1 + thread as u32 % 2..=limits.depth {
             if rated.len() <= usize::from(!limits.needs_score) {
@@ -184,7 +198,8 @@ impl Search<'_, '_> {
             let is_decided = rated[..lines].iter().all(|rated| rated.score.abs() > DECIDED);
             decided_for = if is_decided { decided_for + 1 } else { 0 };
             let is_over = is_decided && rated[lines - 1].score.abs() > WIN - 6;
-            if decided_for > 4 || is_over || is_enough(rated[0].score, self.nodes) {
+            let is_due = clock.as_mut().is_some_and(|clock| clock.is_due(rated[0]));
+            if decided_for > 4 || is_over || is_due || is_enough(rated[0].score, self.nodes) {
                 break;
             }
         }

@@ -6,12 +6,13 @@ use inarow_engine::Control;
 use inarow_rules::Cell;
 
 use super::{
-    score::{DECIDED, Score, WIN, score_of_logit},
+    order::{List, Order, Place},
+    score::{DECIDED, PER_LOGIT, Score, WIN, score_of_logit},
     table::{Bound, Entry, Table},
     tuning::Tuning,
 };
 use crate::{
-    board::{Board, MOST_CELLS, Points},
+    board::{Board, Points},
     moves,
     network::Evaluator,
     pattern::Marks,
@@ -24,6 +25,12 @@ const MOST_PLIES: usize = 200;
 const STRIDE: u64 = 128;
 /// The least depth at which the table's move is tested for being the only good one.
 const SINGULAR_DEPTH: f32 = 7.0;
+/// The most depth at which a move is valued before it is made.
+const SHALLOW: f32 = 1.0;
+/// How many estimates a thread remembers.
+const ESTIMATES: usize = 1 << 15;
+/// The least depth that a move costs, so that every line ends.
+const LEAST_COST: f32 = 0.2;
 
 /// What a node is expected to do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +41,13 @@ pub(super) enum Kind {
     Cut,
     /// Every move will fail.
     All,
+}
+
+impl Kind {
+    /// That of the node after the first move.
+    fn next(self) -> Kind {
+        [Kind::Principal, Kind::All, Kind::Cut][self as usize]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +68,8 @@ impl Window {
 struct Ply {
     /// The points near a stone.
     near: Points,
-    killer: Option<Cell>,
+    /// The move that led here.
+    last: Cell,
     /// A move to leave out, while the others are compared with it.
     excluded: Option<Cell>,
 }
@@ -62,27 +77,21 @@ struct Ply {
 /// What one thread keeps from search to search.
 pub(super) struct Workspace<'a> {
     pub evaluator: Evaluator<'a>,
-    /// For each player and point, from -1 to 1: how often that move has been best of late.
-    history: Box<[[f32; MOST_CELLS]; 2]>,
+    order: Order,
     plies: Vec<Ply>,
-    /// The untried moves of each node on the line, with their logits.
-    untried: Vec<(Cell, f32)>,
+    /// The network's latest estimates, each with a part of its position's hash.
+    estimates: Vec<[i16; 2]>,
 }
 
 impl<'a> Workspace<'a> {
-    pub fn forget(&mut self) {
-        self.history.as_flattened_mut().fill(0.0);
-        self.plies.iter_mut().for_each(|ply| ply.killer = None);
+    pub fn new(evaluator: Evaluator<'a>) -> Workspace<'a> {
+        let plies = vec![Ply { near: Points::NONE, last: 0, excluded: None }; MOST_PLIES + 2];
+        let (order, estimates) = (Order::new(plies.len()), vec![[0; 2]; ESTIMATES]);
+        Workspace { evaluator, order, plies, estimates }
     }
 
-    pub fn new(evaluator: Evaluator<'a>) -> Workspace<'a> {
-        let plies = vec![Ply { near: Points::NONE, killer: None, excluded: None }; MOST_PLIES + 2];
-        Workspace {
-            evaluator,
-            history: Box::new([[0.0; MOST_CELLS]; 2]),
-            plies,
-            untried: Vec::new(),
-        }
+    pub fn forget(&mut self) {
+        self.order = Order::new(self.plies.len());
     }
 }
 
@@ -108,7 +117,7 @@ impl<'a, 'n> Search<'a, 'n> {
         (control, halt): (&'a Control, &'a AtomicBool),
     ) -> Self {
         work.plies[0].near = moves::near(&board);
-        work.history.as_flattened_mut().iter_mut().for_each(|history| *history /= 2.0);
+        work.order.grow_older();
         Search { board, work, table, tuning, control, halt, is_stopped: false, nodes: 0, ply: 0 }
     }
 
@@ -121,6 +130,7 @@ impl<'a, 'n> Search<'a, 'n> {
         self.table.prefetch(self.board.hash_after(cell));
         self.work.plies[self.ply + 1].near =
             self.work.plies[self.ply].near | *self.board.halo(cell);
+        self.work.plies[self.ply + 1].last = cell;
         self.board.make(cell);
         self.ply += 1;
         let score = -self.node(depth, Window { alpha: -window.beta, beta: -window.alpha }, kind);
@@ -142,8 +152,12 @@ impl<'a, 'n> Search<'a, 'n> {
     ) -> Score {
         let narrow = Window::above(window.alpha);
         let next = if kind == Kind::Cut { Kind::All } else { Kind::Cut };
-        let mut score = window.alpha + 1;
-        if reduction > 0.25 && depth > 0.0 {
+        let (mut score, is_reduced) = (window.alpha + 1, reduction > 0.25 && depth > 0.0);
+        if let Some(score) =
+            self.dismiss(cell, if is_reduced { depth - reduction } else { depth }, narrow)
+        {
+            return score;
+        } else if is_reduced {
             score = self.try_move(cell, depth - reduction, narrow, Kind::Cut);
         }
         if score > window.alpha {
@@ -153,6 +167,24 @@ impl<'a, 'n> Search<'a, 'n> {
             score = self.try_move(cell, depth, window, Kind::Principal);
         }
         score
+    }
+
+    /// The score of a move whose node would return its estimate at once, found without making it.
+    #[inline]
+    fn dismiss(&mut self, cell: Cell, depth: f32, window: Window) -> Option<Score> {
+        if depth > SHALLOW || self.board.marks(self.board.mover(), cell).has(Marks::FOURTH) {
+            return None;
+        }
+        let hash = self.board.hash_after(cell);
+        self.table.prefetch(hash);
+        let estimate = self.estimate(hash, |evaluator, board| evaluator.value_after(board, cell));
+        let reply = Window { alpha: -window.beta, beta: -window.alpha };
+        let is_cut =
+            estimate >= reply.beta && self.depth_worth(estimate, None, depth, reply) <= 0.0;
+        (is_cut && self.table.find(hash).is_none()).then(|| {
+            self.count_node();
+            -estimate
+        })
     }
 
     /// How much less deep a move with this `surprise` is searched at first.
@@ -191,12 +223,12 @@ impl<'a, 'n> Search<'a, 'n> {
                 return score;
             }
         }
-        let estimate = score_of_logit(self.work.evaluator.value(&self.board));
-        let is_leaf = depth <= 0.0
-            || self.ply >= MOST_PLIES
-            || kind != Kind::Principal
-                && is_whole
-                && self.is_futile(estimate, entry, depth, window);
+        let estimate = self.estimate(hash, Evaluator::value);
+        let left = match kind != Kind::Principal && is_whole {
+            true => self.depth_worth(estimate, entry, depth, window),
+            false => depth,
+        };
+        let is_leaf = left <= 0.0 || self.ply >= MOST_PLIES;
         if is_leaf && estimate >= window.beta {
             return estimate;
         }
@@ -213,7 +245,7 @@ impl<'a, 'n> Search<'a, 'n> {
         if is_leaf {
             return estimate;
         }
-        let (score, best) = self.try_moves(entry, depth, window, kind);
+        let (score, best) = self.try_moves(entry, left, window, kind);
         if is_whole && !self.is_stopped {
             let bound = match score {
                 _ if score >= window.beta => Bound::Lower,
@@ -251,8 +283,7 @@ impl<'a, 'n> Search<'a, 'n> {
             let mut best = -self.win_in(2);
             for cell in self.board.blocks().iter() {
                 if best < window.beta && !self.board.is_forbidden(mover, cell) {
-                    let next = [Kind::Principal, Kind::All, Kind::Cut][kind as usize];
-                    best = best.max(self.try_move(cell, depth, window, next));
+                    best = best.max(self.try_move(cell, depth, window, kind.next()));
                     window.alpha = window.alpha.max(best);
                 }
             }
@@ -267,27 +298,53 @@ impl<'a, 'n> Search<'a, 'n> {
         if score.abs() > DECIDED { score - score.signum() * self.ply as Score } else { score }
     }
 
-    /// Whether the estimate is too far outside the window for `depth` to bring it back.
-    fn is_futile(&self, estimate: Score, entry: Option<Entry>, depth: f32, window: Window) -> bool {
+    #[inline]
+    fn estimate(
+        &mut self,
+        hash: u64,
+        value: impl FnOnce(&mut Evaluator<'n>, &Board) -> f32,
+    ) -> Score {
+        let (slot, check) = (hash as usize % ESTIMATES, (hash >> 48) as i16 | 1);
+        if self.work.estimates[slot][0] != check {
+            let estimate = score_of_logit(value(&mut self.work.evaluator, &self.board));
+            self.work.estimates[slot] = [check, estimate as i16];
+        }
+        self.work.estimates[slot][1].into()
+    }
+
+    /// The depth that a node with a narrow window is worth. The further its estimate is from the
+    /// window, the less likely a search is to bring it back.
+    fn depth_worth(
+        &self,
+        estimate: Score,
+        entry: Option<Entry>,
+        depth: f32,
+        window: Window,
+    ) -> f32 {
         let tuning = self.tuning;
-        let (above, against) =
-            (estimate >= window.beta, |bound| entry.filter(|entry| entry.is(bound)));
-        let (gap, margin, is_contradicted) = match above {
+        let against = |bound| entry.filter(|entry| entry.is(bound));
+        let (gap, margin, slope, is_contradicted) = match estimate >= window.beta {
             true => (
                 estimate - window.beta,
                 tuning.reverse_futility + tuning.reverse_futility_per_ply * depth,
+                tuning.high_reduction,
                 against(Bound::Upper).is_some_and(|entry| entry.score() < window.beta),
             ),
             false => (
                 window.alpha - estimate,
                 tuning.razoring + tuning.razoring_per_ply * depth,
+                tuning.low_reduction,
                 against(Bound::Lower).is_some_and(|entry| entry.score() > window.alpha),
             ),
         };
-        gap as f32 >= margin && window.alpha.abs() < DECIDED && !is_contradicted
+        match gap as f32 {
+            _ if is_contradicted || depth <= 0.0 || window.alpha.abs() >= DECIDED => depth,
+            gap if gap >= margin => 0.0,
+            gap => (depth - slope * gap / PER_LOGIT).max(depth / 4.0),
+        }
     }
 
-    /// The best score of the moves, which have just been evaluated, and the move that passed alpha.
+    /// The best score of the moves, and the move that passed alpha.
     fn try_moves(
         &mut self,
         entry: Option<Entry>,
@@ -295,27 +352,36 @@ impl<'a, 'n> Search<'a, 'n> {
         mut window: Window,
         kind: Kind,
     ) -> (Score, Option<Cell>) {
-        let (mover, tuning, ply) = (self.board.mover(), self.tuning, self.work.plies[self.ply]);
-        let answers = moves::answers(&mut self.board);
+        let (mover, tuning, ply) = (self.board.mover(), self.tuning, &self.work.plies[self.ply]);
+        let (answers, place) =
+            (moves::answers(&mut self.board), Place { ply: self.ply, last: ply.last });
         let mut candidates = answers.unwrap_or_else(|| moves::quiet(&self.board, &ply.near));
         ply.excluded.inspect(|&cell| candidates -= Points::of(cell));
-        let remembered = entry.and_then(Entry::best).filter(|&cell| candidates.has(cell));
-        if remembered.is_none() && depth >= 3.0 && kind != Kind::All {
-            depth -= tuning.internal_iterative_reduction;
-        }
-        let (start, log_depth) = (self.work.untried.len(), depth.max(1.0).ln());
-        let normaliser = self.list(&candidates, remembered, ply.killer);
+        let entry = entry.filter(|entry| entry.best().is_some_and(|cell| candidates.has(cell)));
+        depth -= match entry {
+            None if depth >= 3.0 && kind != Kind::All => tuning.internal_iterative_reduction,
+            Some(entry) if kind == Kind::Principal => {
+                tuning.stale_reduction * (depth - entry.depth() - 1.0).max(0.0)
+            }
+            _ => 0.0,
+        };
+        let (remembered, log_depth) = (entry.and_then(Entry::best), depth.max(1.0).ln());
         let (mut best, mut best_move) = (-self.win_in(4), None);
         let (mut failed, mut count) = ([0; 8], 0);
-        while let Some((cell, logit)) = self.next_move(start) {
-            let is_four = self.board.marks(mover, cell).has(Marks::FOURTH);
-            let rest = depth
-                - match is_four {
-                    true => tuning.four_cost,
-                    false if answers.is_some() => tuning.answer_cost,
-                    false => 1.0,
-                };
-            let reduction = self.reduction(log_depth, normaliser - logit, kind);
+        // The table's move often ends the node, and the others then need no list.
+        let (mut first, mut list) = (remembered.map(|cell| (cell, 0.0)), None::<List>);
+        while let Some((cell, surprise)) = first.take().or_else(|| {
+            let list = list.get_or_insert_with(|| self.list(&candidates, place));
+            std::iter::from_fn(|| self.work.order.next(list))
+                .find(|next| Some(next.0) != remembered)
+        }) {
+            let relief = match list {
+                None => tuning.remembered_relief,
+                Some(_) => tuning.certain_relief * (1.0 - surprise).max(0.0),
+            };
+            let rest =
+                depth - (self.cost(cell, answers.is_some()) * (1.0 - relief)).max(LEAST_COST);
+            let reduction = self.reduction(log_depth, surprise, kind);
             if count > 0 && best > -DECIDED && rest - reduction < -tuning.skip_depth {
                 break;
             } else if self.board.is_forbidden(mover, cell) {
@@ -323,17 +389,16 @@ impl<'a, 'n> Search<'a, 'n> {
             }
             let score = match count {
                 0 => {
-                    let extension = entry
-                        .filter(|_| remembered == Some(cell))
-                        .map_or(0.0, |entry| self.extension(entry, depth));
-                    let next = [Kind::Principal, Kind::All, Kind::Cut][kind as usize];
-                    self.try_move(cell, rest + extension, window, next)
+                    let singular = entry.filter(|_| list.is_none());
+                    let extension = singular.map_or(0.0, |entry| self.extension(entry, depth));
+                    self.try_move(cell, (rest + extension).min(depth), window, kind.next())
                 }
                 _ => self.test_move(cell, rest, reduction, window, kind),
             };
             best = best.max(score);
             if score > window.alpha {
                 (window.alpha, best_move) = (score, Some(cell));
+                depth -= if depth > 2.0 { tuning.alpha_reduction } else { 0.0 };
             }
             if score >= window.beta || score > DECIDED || self.is_stopped {
                 break;
@@ -341,39 +406,30 @@ impl<'a, 'n> Search<'a, 'n> {
             failed[count.min(7)] = cell;
             count += 1;
         }
-        self.work.untried.truncate(start);
+        list.into_iter().for_each(|list| self.work.order.close(list));
         if let Some(cell) = best_move.filter(|_| answers.is_none()) {
-            self.reward(cell, &failed[..count.min(8)], depth);
+            self.work.order.reward(mover, place, cell, &failed[..count.min(8)], (depth, tuning));
         }
         (best, best_move)
     }
 
-    /// Lists `candidates` with their logits, and gives the logit that would be a certainty.
-    fn list(&mut self, candidates: &Points, remembered: Option<Cell>, killer: Option<Cell>) -> f32 {
-        let Workspace { evaluator, history, untried, .. } = &mut *self.work;
-        let (history, tuning, start) =
-            (&history[self.board.mover() as usize], self.tuning, untried.len());
-        evaluator.rate(&self.board, candidates, |cell, logit| {
-            let bonus = if killer == Some(cell) { tuning.killer } else { 0.0 };
-            untried.push((cell, logit + bonus + tuning.history * history[cell % MOST_CELLS]));
-        });
-        let listed = &mut untried[start..];
-        let normaliser = moves::normaliser(listed);
-        if let Some((_, logit)) = listed.iter_mut().find(|(cell, _)| remembered == Some(*cell)) {
-            *logit = f32::MAX;
-        }
-        normaliser
+    fn list(&mut self, candidates: &Points, place: Place) -> List {
+        let Workspace { evaluator, order, .. } = &mut *self.work;
+        evaluator.recall(&self.board);
+        order.list((&self.board, evaluator), candidates, place, self.tuning)
     }
 
-    /// Takes the likeliest of the moves listed from `start` on.
+    /// The depth that a move on `cell` costs.
     #[inline]
-    fn next_move(&mut self, start: usize) -> Option<(Cell, f32)> {
-        let listed = self.work.untried[start..].iter().enumerate();
-        let likelier = |best: (usize, f32), (index, &(_, logit)): (usize, &(Cell, f32))| {
-            if logit > best.1 { (index, logit) } else { best }
-        };
-        let (index, _) = listed.fold((0, f32::MIN), likelier);
-        (self.work.untried.len() > start).then(|| self.work.untried.swap_remove(start + index))
+    fn cost(&self, cell: Cell, faces_three: bool) -> f32 {
+        let (marks, tuning) = (self.board.marks(self.board.mover(), cell), self.tuning);
+        match (marks.has(Marks::FOURTH), faces_three) {
+            (true, true) => tuning.counter_four_cost,
+            (true, false) => tuning.four_cost,
+            (false, true) => tuning.answer_cost,
+            (false, false) if marks.has(Marks::THREE) => tuning.three_cost,
+            (false, false) => 1.0,
+        }
     }
 
     /// One more ply for the table's move, if no other comes near it.
@@ -388,16 +444,6 @@ impl<'a, 'n> Search<'a, 'n> {
         let others = self.node(depth / 2.0, Window::above(bar), Kind::All);
         self.work.plies[self.ply].excluded = None;
         if others <= bar { 1.0 } else { 0.0 }
-    }
-
-    fn reward(&mut self, best: Cell, failed: &[Cell], depth: f32) {
-        self.work.plies[self.ply].killer = Some(best);
-        let history = &mut self.work.history[self.board.mover() as usize];
-        let rate = (0.01 * depth * depth).clamp(0.01, 0.4);
-        for &cell in failed.iter().filter(|&&cell| cell != best) {
-            history[cell] -= rate * (1.0 + history[cell]);
-        }
-        history[best] += rate * (1.0 - history[best]);
     }
 }
 

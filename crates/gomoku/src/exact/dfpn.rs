@@ -1,14 +1,16 @@
 //! Depth-first proof-number search. Open positions form a tree, and solved ones go to a table.
 
-use std::io;
+use std::{io, sync::Arc};
 
-use inarow_engine::{Control, SolveError, checkpoint::Checkpoint};
+use inarow_engine::{Control, Resources, SolveError, checkpoint::Checkpoint};
+use inarow_machine::threads::side_by_side;
 use inarow_rules::{Cell, Game};
 
 use super::{
     expand::{Choices, expand},
     question::{Fact, Question, Style},
-    table::{Saved, TranspositionTable},
+    table::Saved,
+    team::Team,
 };
 use crate::{
     board::{Board, Points},
@@ -31,13 +33,22 @@ const FIRST_PASS: u64 = 40;
 /// The nodes for the first dive of a search by fours. Each is a little longer than the last.
 const FIRST_DIVE: u64 = 250;
 
+/// The nodes of a search that is too short to start other threads for.
+const ALONE: u64 = 2000;
+/// Below a node of this much work, a move that another thread is at looks so many times harder.
+const SHARED_WORK: u64 = 32;
+const CROWDED: f32 = 3.0;
+/// The bytes that a tree needs for one line of play, and past which it would take too long to free.
+const TREE_BYTES: [usize; 2] = [48 << 10, 32 << 20];
+
 /// How a new move's numbers are guessed. This steers the search, and cannot change an answer.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Guesses {
     /// At the attacker's turn and the defender's, the logarithms of the two numbers: a constant, and
-    /// the weights of the attacker's value, the move's surprise, and its being a four.
-    pub weights: [[[f32; 4]; 2]; 2],
+    /// the weights of the attacker's value, the move's surprise, its being a four, and
+    /// its lying off the lines of the attacker's last move, where that was a four or was not.
+    pub weights: [[[f32; 6]; 2]; 2],
     /// For each turn, how many times harder than the next best a move may look before it is left.
     pub one_plus_epsilon: [f32; 2],
 }
@@ -45,10 +56,10 @@ pub struct Guesses {
 impl Guesses {
     pub const FITTED: Guesses = Guesses {
         weights: [
-            [[1.73, -0.46, 0.57, -0.03], [0.94, 0.31, -0.44, 0.06]],
-            [[0.81, -0.39, -0.22, 0.02], [0.95, 0.23, 0.76, -0.01]],
+            [[1.70, -0.40, 0.54, -0.07, 2.17, 0.34], [0.91, 0.30, -0.43, 0.13, 0.01, -0.07]],
+            [[0.75, -0.41, -0.14, 0.00, 0.00, 0.07], [0.90, 0.11, 0.73, 0.04, 0.06, 0.02]],
         ],
-        one_plus_epsilon: [1.36, 1.87],
+        one_plus_epsilon: [1.41, 2.14],
     };
 }
 
@@ -75,9 +86,12 @@ impl Node {
     }
 }
 
-/// The open part of a search.
+/// The open part of a search: a tree for each thread, and the nodes so far.
 #[derive(Default)]
-pub struct Tree(Option<Box<Node>>);
+pub struct Forest(Vec<Tree>, u64);
+
+#[derive(Default)]
+struct Tree(Option<Box<Node>>);
 
 impl Tree {
     /// Drops the parts that took at most `work`, and gives the bytes of the rest.
@@ -106,7 +120,13 @@ pub struct Dfpn {
     pub board: Board,
     pub evaluator: Evaluator<'static>,
     pub guesses: Guesses,
-    table: TranspositionTable,
+    team: Arc<Team>,
+    /// The searches of the other threads, which are made when they are first needed.
+    helpers: Vec<Dfpn>,
+    /// Whether they are at work now.
+    is_helped: bool,
+    /// The attacker's last move on the present line, and whether it was a four.
+    last_attack: Option<(Cell, bool)>,
     checkpoint: Checkpoint,
     /// The bytes that one tree may take.
     tree_bytes: usize,
@@ -123,17 +143,24 @@ impl Dfpn {
     /// The most trees that may be open at once.
     pub const TREES: usize = 6;
 
-    pub fn new(game: &Game, memory: usize) -> io::Result<Dfpn> {
-        // A smaller tree could not hold one line of play, and a larger would take too long to free.
-        let tree_bytes = (memory / 4 / Dfpn::TREES).clamp(48 << 10, 32 << 20);
-        Ok(Dfpn {
-            board: Board::empty(game),
-            evaluator: Evaluator::new(Network::trained(game.rule())),
+    pub fn new(game: &Game, Resources { threads, memory }: Resources) -> io::Result<Dfpn> {
+        let for_trees = memory / 4 / Dfpn::TREES;
+        let threads = threads.min(for_trees / (4 * TREE_BYTES[0])).max(1);
+        let tree_bytes = (for_trees / threads).clamp(TREE_BYTES[0], TREE_BYTES[1]);
+        let for_table = memory.saturating_sub(threads * Dfpn::TREES * tree_bytes);
+        let team = Arc::new(Team::new(game.cells(), threads, for_table)?);
+        Ok(Dfpn::member(Board::empty(game), team, tree_bytes))
+    }
+
+    fn member(board: Board, team: Arc<Team>, tree_bytes: usize) -> Dfpn {
+        Dfpn {
+            evaluator: Evaluator::new(Network::trained(board.rule())),
+            board,
             guesses: Guesses::FITTED,
-            table: TranspositionTable::new(
-                game.cells(),
-                memory.saturating_sub(Dfpn::TREES * tree_bytes),
-            )?,
+            team,
+            helpers: Vec::new(),
+            is_helped: false,
+            last_attack: None,
             checkpoint: Checkpoint::default(),
             tree_bytes,
             room: 0,
@@ -142,12 +169,47 @@ impl Dfpn {
             last_node: 0,
             is_stopped: false,
             logits: Vec::new(),
-        })
+        }
     }
 
-    /// Works on `question` about the board for about so many `nodes`. A later call with the same
-    /// `tree` goes on from there.
+    /// Works on `question` about the board for about so many `nodes` a thread. A later call with the
+    /// same `forest` goes on from there.
     pub fn advance(
+        &mut self,
+        Forest(trees, spent): &mut Forest,
+        question: Question,
+        nodes: u64,
+        control: &Control,
+    ) -> Option<Fact> {
+        let threads = self.team.threads;
+        let alone =
+            if threads > 1 && nodes >= ALONE { ALONE.saturating_sub(*spent) } else { nodes };
+        trees.resize_with(threads, Tree::default);
+        *spent = spent.saturating_add(nodes);
+        let fact =
+            (alone > 0).then(|| self.work(&mut trees[0], question, alone, control)).flatten();
+        if fact.is_some() || alone == nodes || control.should_stop() {
+            return fact;
+        }
+        let mut helpers = std::mem::take(&mut self.helpers);
+        let member = || Dfpn::member(self.board.clone(), Arc::clone(&self.team), self.tree_bytes);
+        helpers.resize_with(threads - 1, member);
+        helpers.iter_mut().for_each(|helper| helper.board = self.board.clone());
+        self.team.set_finished(false);
+        let mut members: Vec<_> = [&mut *self].into_iter().chain(&mut helpers).zip(trees).collect();
+        let facts = side_by_side(&mut members, |(member, tree), _| {
+            member.is_helped = true;
+            let fact = member.work(tree, question, nodes - alone, control);
+            member.is_helped = false;
+            member.team.set_finished(true);
+            fact
+        });
+        self.helpers = helpers;
+        facts.into_iter().flatten().next()
+    }
+
+    /// The same on one thread.
+    fn work(
         &mut self,
         tree: &mut Tree,
         question: Question,
@@ -167,7 +229,7 @@ impl Dfpn {
             match progress {
                 Progress::Settled(fact) => return Some(fact),
                 // A pass that fills the tree may end before it has looked at the clock.
-                _ if self.nodes >= end || control.should_stop() => return None,
+                _ if self.nodes >= end || self.should_stop(control) => return None,
                 _ => {}
             }
         }
@@ -175,11 +237,15 @@ impl Dfpn {
 
     /// Answers `question`, unless so many `nodes` or `control` stop it first.
     pub fn settle(&mut self, question: Question, nodes: u64, control: &Control) -> Option<Fact> {
-        self.advance(&mut Tree::default(), question, nodes, control)
+        self.advance(&mut Forest::default(), question, nodes, control)
     }
 
     pub fn keep_checkpoint(&mut self, control: &Control, now: bool) -> Result<(), SolveError> {
-        self.checkpoint.keep(&mut Saved(self.board.game(), &mut self.table), control, now)
+        self.checkpoint.keep(&mut Saved(self.board.game(), &self.team.tables), control, now)
+    }
+
+    fn should_stop(&self, control: &Control) -> bool {
+        control.should_stop() || self.is_helped && self.team.is_finished()
     }
 
     fn must_return(&self) -> bool {
@@ -198,9 +264,10 @@ impl Dfpn {
         self.unreported += 1;
         if self.unreported == STRIDE {
             control.count(std::mem::take(&mut self.unreported));
-            self.is_stopped = control.should_stop();
+            self.is_stopped = self.should_stop(control);
         }
-        if let Some(fact) = self.table.find(&self.board, question) {
+        let known = self.team.table(&self.board).find(&self.board, question);
+        if let Some(fact) = known {
             self.free(tree);
             return Progress::Settled(fact);
         }
@@ -213,7 +280,7 @@ impl Dfpn {
         };
         let progress = self.deepen(node, question, limit, control);
         if let Progress::Settled(fact) = &progress {
-            self.table.add(&self.board, question, fact, node.work);
+            self.team.table(&self.board).add(&self.board, question, fact, node.work);
             self.free(tree);
         }
         progress
@@ -236,10 +303,15 @@ impl Dfpn {
         self.evaluator.rate(board, &moves, |cell, logit| logits.push((cell, logit)));
         let certainty = moves::normaliser(logits);
         let child = |&(cell, logit): &(Cell, f32)| {
-            let is_four = board.marks(board.mover(), cell).has(Marks::FOURTH);
-            let features = [1.0, value, (certainty - logit).min(16.0), f32::from(is_four)];
+            let (marks, surprise) =
+                (board.marks(board.mover(), cell), (certainty - logit).min(16.0));
+            let off = self.last_attack.filter(|&(last, _)| !board.star(last).has(cell));
+            let four = f32::from(marks.has(Marks::FOURTH));
+            let [off_four, off_other] = [true, false]
+                .map(|kind| f32::from(off.is_some_and(|(_, was_four)| was_four == kind)));
+            let features = [1.0, value, surprise, four, off_four, off_other];
             let guess =
-                |weights: [f32; 4]| moves::exp((0..4).map(|i| weights[i] * features[i]).sum());
+                |weights: [f32; 6]| moves::exp((0..6).map(|i| weights[i] * features[i]).sum());
             Child {
                 cell: cell as u16,
                 numbers: self.guesses.weights[usize::from(defends)].map(guess),
@@ -273,12 +345,20 @@ impl Dfpn {
                 self.try_pass(node, question, control);
             }
             let (mut best, mut easiest, mut second, mut sum) = (None, HOPELESS, HOPELESS, 0.0);
+            let is_shared = self.is_helped && node.work >= SHARED_WORK;
             for (index, child) in node.children.iter().enumerate() {
                 sum += child.numbers[1 - own];
-                if best.is_none() || child.numbers[own] < easiest {
-                    (best, second, easiest) = (Some(index), easiest, child.numbers[own]);
+                let is_taken =
+                    is_shared && self.team.is_taken(self.board.hash_after(child.cell.into()));
+                let number = if is_taken {
+                    HOPELESS.min(CROWDED * child.numbers[own])
                 } else {
-                    second = second.min(child.numbers[own]);
+                    child.numbers[own]
+                };
+                if best.is_none() || number < easiest {
+                    (best, second, easiest) = (Some(index), easiest, number);
+                } else {
+                    second = second.min(number);
                 }
             }
             let Some(best) = best else {
@@ -302,9 +382,17 @@ impl Dfpn {
             if dives {
                 child_limit = [f32::INFINITY; 2];
             }
+            let (before, marks) = (self.last_attack, self.board.marks(self.board.mover(), cell));
+            // A block that a four has forced is no part of the attack.
+            if own == 0 && !self.board.any(question.attacker.other(), Marks::FIVE) {
+                self.last_attack = Some((cell, marks.has(Marks::FOURTH)));
+            }
             self.board.make(cell);
+            let taken = is_shared.then(|| self.team.take(self.board.hash()));
             let progress = self.visit(&mut child.node, question.next(), child_limit, control);
+            taken.inspect(|&hash| self.team.leave(hash));
             self.board.unmake(cell);
+            self.last_attack = before;
             node.work += self.nodes - start;
             match (progress, own) {
                 // The next dive starts elsewhere, in case an early four has spoilt the win.

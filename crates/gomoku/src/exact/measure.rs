@@ -4,7 +4,7 @@ use inarow_engine::{By, Control, Forced, Verdict};
 use inarow_rules::{Cell, Length, Outcome, Player, Position};
 
 use super::{
-    dfpn::{Dfpn, Tree},
+    dfpn::{Dfpn, Forest},
     question::{Fact, Question, Style},
 };
 use crate::{board::Points, moves};
@@ -74,7 +74,7 @@ impl Dfpn {
                 if is_short { Length::Exact(plies.into()) } else { Length::AtMost(plies.into()) };
             let Some(&&style) = styles.peek().filter(|_| control.enough().is_none()) else { break };
             let (question, mut tree) =
-                (Question { attacker, style, plies: plies - 1 }, Tree::default());
+                (Question { attacker, style, plies: plies - 1 }, Forest::default());
             let fact = loop {
                 let fact = self.advance(&mut tree, question, Dfpn::LONGEST_TURN, control);
                 if fact.is_some()

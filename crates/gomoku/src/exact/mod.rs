@@ -5,3 +5,4 @@ pub mod expand;
 mod measure;
 pub mod question;
 mod table;
+mod team;

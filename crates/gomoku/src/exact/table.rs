@@ -3,13 +3,16 @@
 //! Entries lie one after another, so a small search touches little, and an index finds them by
 //! hash. Each holds all the stones of its position, so a match is never false.
 
-use std::io;
+use std::{io, sync::Mutex};
 
 use inarow_engine::checkpoint::Results;
-use inarow_machine::memory::Words;
+use inarow_machine::memory::{Words, lock};
 use inarow_rules::Game;
 
-use super::question::{Fact, Question};
+use super::{
+    question::{Fact, Question},
+    team::place,
+};
 use crate::board::{Board, Points};
 
 /// Facts of fewer than 16 nodes are not worth their space in a checkpoint.
@@ -107,7 +110,7 @@ impl TranspositionTable {
         })
     }
 
-    /// Keeps a `fact` that `find` did not have, and that took so many `nodes`.
+    /// Keeps a `fact` that took so many `nodes`.
     pub fn add(&mut self, board: &Board, question: Question, fact: &Fact, nodes: u64) {
         let (plies, zone) = match fact {
             Fact::Wins { plies, zone, .. } => (*plies, &zone.0[..self.width]),
@@ -134,7 +137,8 @@ impl TranspositionTable {
             let old: Header = bytemuck::cast(entry[0]);
             ((old.is_win, old.style) == (header.is_win, header.style)).then(|| write(entry))
         };
-        if self.pick(board, question, replace).is_some() {
+        // Another thread may have added a better one meanwhile.
+        if self.find(board, question).is_some() || self.pick(board, question, replace).is_some() {
             return;
         }
         write(self.room_for(header));
@@ -198,7 +202,7 @@ impl TranspositionTable {
     }
 }
 
-pub(super) struct Saved<'a>(pub &'a Game, pub &'a mut TranspositionTable);
+pub(super) struct Saved<'a>(pub &'a Game, pub &'a [Mutex<TranspositionTable>]);
 
 impl Results for Saved<'_> {
     const NAME: [u8; 16] = *b"inarow-five-rule";
@@ -208,18 +212,20 @@ impl Results for Saved<'_> {
     }
 
     fn length(&self, first: u64) -> usize {
-        self.1.length(bytemuck::cast(first))
+        lock(&self.1[0]).length(bytemuck::cast(first))
     }
 
     fn each(&mut self, mut put: impl FnMut(&[u64]) -> io::Result<()>) -> io::Result<()> {
-        let (table, mut at) = (&mut *self.1, 0);
-        while at < table.used {
-            let header: Header = bytemuck::cast(table.entries.owned()[at]);
-            let end = at + table.length(header);
-            if header.cost >= LEAST_COST {
-                put(&table.entries.owned()[at..end])?;
+        for table in self.1 {
+            let (mut table, mut at) = (lock(table), 0);
+            while at < table.used {
+                let header: Header = bytemuck::cast(table.entries.owned()[at]);
+                let end = at + table.length(header);
+                if header.cost >= LEAST_COST {
+                    put(&table.entries.owned()[at..end])?;
+                }
+                at = end;
             }
-            at = end;
         }
         Ok(())
     }
@@ -227,8 +233,9 @@ impl Results for Saved<'_> {
     fn restore(&mut self, entry: &[u64]) {
         let header: Header = bytemuck::cast(entry[0]);
         if header.is_win <= 1 && header.cost < 64 && usize::from(header.best) <= self.0.cells() {
-            self.1.room_for(header)[..entry.len()].copy_from_slice(entry);
-            self.1.append(entry[1], header);
+            let mut table = lock(&self.1[place(entry[1], self.1.len())]);
+            table.room_for(header)[..entry.len()].copy_from_slice(entry);
+            table.append(entry[1], header);
         }
     }
 }

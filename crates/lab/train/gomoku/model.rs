@@ -1,71 +1,20 @@
 //! Fits the network to played games.
 
+use std::ops::Range;
+
+use anyhow::Context;
 use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
-use inarow_gomoku::{
-    alphabeta::{DECIDED, expectation},
-    board::Board,
-    moves,
-    network::{FEATURES, FILE_UNIT, HIDDEN, Head, Index, ROLES, VIEW, Weights, role},
-    pattern::Marks,
-};
+use inarow_gomoku::network::{FEATURES, HIDDEN, Head, Index, ROLES, VIEW, Weights, role};
 use inarow_machine::cpu::Isa;
 use inarow_rules::{Player, Rule};
 
-use super::games::Played;
+use super::samples::{Sample, Samples};
 
 const BATCH: usize = 512;
-/// The share of a game's result in a position's target. The rest is the search's score.
-const RESULT_SHARE: f32 = 0.25;
 /// How much the error in the choice of move counts beside that in the value.
 const POLICY_SHARE: f32 = 0.4;
 
 type Row = [f32; FEATURES];
-
-/// A position, with what the network should say of it.
-pub(super) struct Sample {
-    rule: Rule,
-    mover: Player,
-    /// The rows of each point that has any. The first `moves` of them are moves, and the very
-    /// first is the best one if `has_best`.
-    points: Vec<[u16; 4]>,
-    moves: usize,
-    /// The moves that have no rows, and so a logit of 0.
-    blank_moves: usize,
-    has_best: bool,
-    target: f32,
-}
-
-/// The positions of a game in which the search would ask the network.
-pub(super) fn samples(played: &Played, all: &mut Vec<Sample>) {
-    let (mut board, rule) = (Board::empty(&played.game), played.game.rule());
-    played.opening.iter().for_each(|&cell| board.make(cell));
-    let index = Index::of(rule);
-    for &(best, score) in &played.moves {
-        let mover = board.mover();
-        if !board.any(mover.other(), Marks::FIVE) {
-            let answers = moves::answers(&mut board);
-            let moves = answers.unwrap_or_else(|| moves::quiet(&board, &moves::near(&board)));
-            let rows = |cell| Some(index.rows(&board, cell)).filter(|&rows| rows != [0; 4]);
-            let has_best = moves.has(best) && rows(best).is_some() && score > -DECIDED;
-            let mut points = Vec::with_capacity(board.free_count());
-            points.extend(rows(best).filter(|_| has_best));
-            points.extend(moves.iter().filter(|&cell| cell != best || !has_best).filter_map(rows));
-            let seen_moves = points.len();
-            points.extend((*board.free() - moves).iter().filter_map(rows));
-            let result = played.winner.map_or(0.5, |winner| f32::from(winner == mover));
-            all.push(Sample {
-                rule,
-                mover,
-                points,
-                moves: seen_moves,
-                blank_moves: moves.len() - seen_moves,
-                has_best,
-                target: RESULT_SHARE * result + (1.0 - RESULT_SHARE) * expectation(score),
-            });
-        }
-        board.make(best);
-    }
-}
 
 /// Weights that all roles share, and then each role's difference from them.
 pub(super) struct Model(pub Vec<Weights>);
@@ -87,6 +36,18 @@ impl Model {
         model
     }
 
+    /// The model of a file of weights: the roles share their mean.
+    pub fn read(file: &[u8]) -> anyhow::Result<Model> {
+        let mut model = Model(zeroed_vec(1 + ROLES));
+        for (role, weights) in model.0[1..].iter_mut().enumerate() {
+            *weights = *Weights::read(file, role).context("the weights have another shape")?;
+        }
+        let (shared, roles) = cast_slice_mut::<_, f32>(&mut model.0).split_at_mut(SIZE);
+        roles.chunks(SIZE).for_each(|role| add(shared, role, 1.0 / ROLES as f32));
+        roles.chunks_mut(SIZE).for_each(|role| add(role, shared, -1.0));
+        Ok(model)
+    }
+
     fn write_roles(&self, roles: &mut [Weights]) {
         let (shared, differences) = cast_slice::<_, f32>(&self.0).split_at(SIZE);
         let roles = cast_slice_mut::<_, f32>(roles).chunks_mut(SIZE);
@@ -100,8 +61,7 @@ impl Model {
     pub fn file(&self) -> Vec<u8> {
         let mut roles = zeroed_vec(ROLES);
         self.write_roles(&mut roles);
-        let stored = |weight: &f32| ((weight * FILE_UNIT).round() as i16).to_le_bytes();
-        cast_slice(&roles).iter().flat_map(stored).collect()
+        Weights::file(&roles)
     }
 }
 
@@ -176,14 +136,16 @@ impl Optimiser {
         }
     }
 
-    /// Takes a step of this `rate` for each batch of `samples`.
-    pub fn fit(&mut self, samples: &[Sample], rate: f32) {
-        for batch in samples.chunks(BATCH) {
+    /// Takes a step for each batch of `samples`, at a rate that goes evenly through `rates`.
+    pub fn fit(&mut self, samples: &Samples, rates: Range<f32>) {
+        for (index, batch) in samples.list.chunks(BATCH).enumerate() {
+            let done = (index * BATCH) as f32 / samples.list.len() as f32;
+            let rate = rates.start + done * (rates.end - rates.start);
             Isa::fastest().run(
                 #[inline(always)]
                 || {
                     for sample in batch {
-                        self.learn(sample);
+                        self.learn(sample, &samples.rows[sample.points.clone()]);
                     }
                     self.gather();
                     self.step(rate);
@@ -194,12 +156,12 @@ impl Optimiser {
 
     /// Adds a sample's gradient to those of its head and rows.
     #[inline(always)]
-    fn learn(&mut self, sample: &Sample) {
+    fn learn(&mut self, sample: &Sample, points: &[[u16; 4]]) {
         let (rule, turn) = (sample.rule, sample.mover as usize * VIEW);
         let (rows, recipes) = (&mut self.rows[rule as usize], &Index::of(rule).recipes);
         let mut total = [0.0; FEATURES];
         self.points.clear();
-        for point in &sample.points {
+        for point in points {
             let (mut places, mut sums) = ([0; 4], [0.0; FEATURES]);
             for (place, &row) in places.iter_mut().zip(point) {
                 let known = &mut rows.places[usize::from(row)];
@@ -367,11 +329,14 @@ mod tests {
     use std::mem::offset_of;
 
     use super::*;
+    use crate::gomoku::games::{Played, Turn, usual_game};
 
     /// The error that training lowers, and its gradient.
-    fn error_at(weights: &[Weights], samples: &[Sample]) -> (f64, Vec<f32>) {
+    fn error_at(weights: &[Weights], samples: &Samples) -> (f64, Vec<f32>) {
         let mut optimiser = Optimiser::new(Model(weights.to_vec()));
-        samples.iter().for_each(|sample| optimiser.learn(sample));
+        for sample in &samples.list {
+            optimiser.learn(sample, &samples.rows[sample.points.clone()]);
+        }
         optimiser.gather();
         let [value, policy] = optimiser.loss.sums;
         (value + f64::from(POLICY_SHARE) * policy, cast_slice(&optimiser.gradient).to_vec())
@@ -379,12 +344,13 @@ mod tests {
 
     #[test]
     fn gradients_match_finite_differences() {
-        let (random, mut all) = (&mut fastrand::Rng::with_seed(1), Vec::new());
-        for rule in [Rule::Freestyle, Rule::Renju] {
-            let game = inarow_rules::Game::gomoku(15, 15, 5).unwrap().with_rule(rule).unwrap();
-            let (opening, moves) = (vec![112, 113, 97, 127], vec![(98, 150), (96, -80), (84, 300)]);
-            samples(&Played { game, opening, moves, winner: Some(Player::X) }, &mut all);
-        }
+        let (random, mut all) = (&mut fastrand::Rng::with_seed(1), Samples::default());
+        let played = |index| {
+            let turns = vec![Turn(98, 150, 98), Turn(96, -80, 96), Turn(84, 300, 84)];
+            let opening = vec![112, 113, 97, 127];
+            Played { game: usual_game(index), opening, turns, winner: Some(Player::X) }
+        };
+        all.load(&[0, 1].map(played), &mut random.clone());
         let mut weights = Model::random(random).0;
         // Moves then depend on the hidden layer, and not only on its biases.
         weights[0].head.policy.as_flattened_mut().fill_with(|| random.f32() - 0.5);
@@ -393,8 +359,8 @@ mod tests {
         let layers = [
             offset_of!(Head, first),
             offset_of!(Head, second),
-            offset_of!(Head, value),
             offset_of!(Head, policy),
+            offset_of!(Head, value),
         ];
         let bounds = [&[0], &layers.map(|offset| head + offset / 4)[..], &[SIZE]].concat();
         // The shared weights, and those of renju's first player.

@@ -12,6 +12,8 @@ use inarow_positional::{
 use inarow_rules::{Game, Outcome, Position};
 use inarow_solver::Solver;
 
+use crate::spsa;
+
 /// Where a fit starts: lines weigh as in the potential, and only merit matters.
 const PLAIN: Turns = {
     let lines = [[0.25, 0.125, 0.0625, 0.03], [0.125, 0.06, 0.03, 0.015]];
@@ -40,28 +42,15 @@ pub fn tune(dense: bool, rounds: u32) -> String {
         games.map(|game| sample(game, in_use(PLAIN), least, &mut rng)).collect();
     for round in 0..rounds {
         let (position, seed) = (&positions[rng.usize(..positions.len())], rng.u64(..));
-        let nudged = |by: f32| {
-            let (mut signs, mut nudged) = (Rng::with_seed(seed), weights);
-            for turn in &mut nudged {
-                for (weight, size) in numbers(turn).zip(numbers(&mut NUDGE.clone())) {
-                    *weight += if signs.bool() { by * *size } else { -by * *size };
-                }
-            }
-            nudged
+        let cost = |weights| {
+            (nodes(position, in_use(weights), 16 * least).unwrap_or(32 * least) as f32 + 500.0).ln()
         };
-        let [up, down] = [1.0, -1.0].map(|by| {
-            (nodes(position, in_use(nudged(by)), 16 * least).unwrap_or(32 * least) as f32 + 500.0)
-                .ln()
-        });
         let rate = 0.08 * (1.1 - round as f32 / rounds as f32);
-        weights = nudged((down - up).clamp(-1.5, 1.5) * rate);
+        spsa::step(&mut weights, &[NUDGE; 2], &mut Rng::with_seed(seed), |[up, down]| {
+            (cost(down) - cost(up)).clamp(-1.5, 1.5) * rate
+        });
     }
     format!("{weights:.3?}")
-}
-
-fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
-    let Weights { lines, best_move, spread } = weights;
-    lines.as_flattened_mut().iter_mut().chain(best_move.as_flattened_mut()).chain(spread)
 }
 
 /// A position from a noisy greedy game, whose solving takes from `least` to 8 times as many nodes.

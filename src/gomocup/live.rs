@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use inarow::{Cell, Game, notation::cell_name, play::Candidate};
+use crate::{Cell, Game, notation::cell_name, play::Candidate};
 
 /// Writes a line at once. A closed pipe shows at the next answer.
 pub fn say(message: &str) {

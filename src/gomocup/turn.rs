@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use inarow::{
+use crate::{
     Cell, Outcome, Position, Solver,
     play::{Choice, Level, Opponent, PlayError, Scope},
     report::outcome_words,
@@ -23,6 +23,8 @@ pub struct Turn<'a> {
     pub scope: Scope,
     /// When the move was asked for, and the time that it may take.
     pub clock: (Instant, Duration),
+    /// The time for an ordinary move, if that is less.
+    pub pace: Option<Duration>,
     pub monitor: Monitor,
 }
 
@@ -30,7 +32,8 @@ impl Turn<'_> {
     /// The player, with the time that is left.
     pub fn player(&self) -> Opponent {
         let left = self.clock.1.saturating_sub(self.clock.0.elapsed());
-        Opponent::new(Level::Perfect).with_time_limit(left).with_monitor(self.monitor.clone())
+        let player = Opponent::new(Level::Perfect).with_time_limit(left).with_pace(self.pace);
+        player.with_monitor(self.monitor.clone())
     }
 
     /// The best move, unless the scope leaves none.
@@ -40,7 +43,8 @@ impl Turn<'_> {
             return Ok(Some(self.player().choose(self.solver, &self.position)?.cell()));
         }
         if depth.is_none_or(|depth| depth >= FULL_DEPTH) && nodes.is_none_or(|n| n >= FULL_NODES) {
-            let mut glance = self.player().with_time_limit(GLANCE.min(self.clock.1 / 8));
+            let mut glance =
+                self.player().with_time_limit(GLANCE.min(self.pace.unwrap_or(self.clock.1) / 8));
             if let Choice::Proved { cell, outcome: outcome @ Outcome::Win(_) } =
                 glance.choose(self.solver, &self.position)?
                 && !excluded.contains(&cell)

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use inarow::search::Monitor;
+use crate::search::Monitor;
 
 /// The longest line. The rest of a longer one is dropped.
 const MAX_LINE: u64 = 4096;

@@ -7,7 +7,9 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
-use inarow::{
+use inarow_machine::memory::reserve;
+
+use crate::{
     Board, Cell, Game, Player, Position, Solver,
     notation::excerpt,
     opening::{Action, Opening, OpeningRule},
@@ -20,8 +22,8 @@ use super::{commands::Command, info::Info, live, turn::Turn};
 /// The most time for a turn of an opening. An analysis program may set no limit, and cannot stop one.
 const OPENING_TIME: Duration = Duration::from_secs(20);
 
-/// The bytes within which a solver keeps the process, and its threads, where the manager gives them.
-type Resources = (Option<usize>, Option<usize>);
+/// The bytes within which a solver keeps the process, and its threads.
+type Resources = (usize, usize);
 
 /// Whose stone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,12 +34,13 @@ pub enum Owner {
 
 type Stones = Vec<(Cell, Owner)>;
 
-pub struct Brain<'a> {
+pub struct Brain {
     input: Receiver<Command>,
     /// What stops the command in hand, and when that was taken up.
     monitor: Monitor,
     started: Instant,
-    make_solver: &'a dyn Fn(Resources) -> anyhow::Result<Solver>,
+    /// The most bytes, and the threads unless the manager says otherwise.
+    given: Resources,
     pub solver: Option<(Resources, Solver)>,
     pub info: Info,
     game: Option<Game>,
@@ -57,24 +60,11 @@ pub fn numbers<const N: usize>(text: &str) -> anyhow::Result<[usize; N]> {
         .with_context(|| format!("{:?} is not {wanted}", excerpt(text)))
 }
 
-impl<'a> Brain<'a> {
-    pub fn new(
-        input: Receiver<Command>,
-        make_solver: &'a dyn Fn(Resources) -> anyhow::Result<Solver>,
-    ) -> Brain<'a> {
+impl Brain {
+    pub fn new(input: Receiver<Command>, given: Resources) -> Brain {
         let (monitor, started, info) = (Monitor::new(), Instant::now(), Info::default());
         let (stones, blocked) = (Vec::new(), Vec::new());
-        Brain {
-            input,
-            monitor,
-            started,
-            make_solver,
-            solver: None,
-            info,
-            game: None,
-            stones,
-            blocked,
-        }
+        Brain { input, monitor, started, given, solver: None, info, game: None, stones, blocked }
     }
 
     /// The next line that is not blank.
@@ -204,14 +194,19 @@ impl<'a> Brain<'a> {
             bail!(fault);
         }
         let Info { memory, threads, depth, nodes, .. } = self.info;
+        let memory = memory.map_or(self.given.0, |memory| memory.min(self.given.0));
+        let threads = threads.unwrap_or(self.given.1).min(Solver::MAX_THREADS);
+        let least = reserve(threads) + Solver::MIN_MEMORY;
+        ensure!(memory >= least, "it needs at least {least} bytes of memory, not {memory}");
         let kept = self.solver.take().filter(|(made_for, _)| *made_for == (memory, threads));
-        let solver =
-            kept.map_or_else(|| (self.make_solver)((memory, threads)), |kept| Ok(kept.1))?;
+        let new = || Solver::new().with_threads(threads).with_memory(memory - reserve(threads));
+        let solver = kept.map_or_else(new, |kept| kept.1);
         Ok(Turn {
             position,
             solver: &mut self.solver.insert(((memory, threads), solver)).1,
             scope: Scope { multi_pv: 0, excluded: self.blocked.clone(), depth, nodes },
             clock: (self.started, self.info.time()),
+            pace: self.info.pace(),
             monitor: self.monitor.clone(),
         })
     }
@@ -263,7 +258,8 @@ impl<'a> Brain<'a> {
         let turn = self.turn(stones)?;
         let opening = Opening::replay(rule, turn.position.game(), &cells, choices)?;
         // A colour that is taken may be followed by a move, in the same turn.
-        let mut player = turn.player().with_time_limit(turn.clock.1.min(OPENING_TIME) / 2);
+        let mut player =
+            turn.player().with_time_limit(turn.pace.unwrap_or(turn.clock.1).min(OPENING_TIME) / 2);
         Ok(player.open(turn.solver, &opening)?.actions)
     }
 }

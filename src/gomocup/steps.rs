@@ -1,13 +1,13 @@
 //! Yixin-Board's steps of Swap2 and Soosyrv-8. Each is answered by messages.
 
-use anyhow::{bail, ensure};
-use inarow::{
+use crate::{
     Player,
     opening::{
         Action::{self, Add, Offer, Take},
         OpeningRule::{Soosyrv8, Swap2},
     },
 };
+use anyhow::{bail, ensure};
 
 use super::{
     brain::{Brain, numbers},

@@ -9,25 +9,41 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use inarow::{Cell, Game, rules::Rule};
+use inarow_rules::{Cell, Game, Rule};
 
 /// An engine that is silent for this long past its time has hung.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Rapfi drops a command that comes just after its move.
-const PAUSE: Duration = Duration::from_millis(5);
+/// What an engine may use.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub turn: Duration,
+    pub game: Option<Duration>,
+    pub nodes: Option<u64>,
+}
 
 pub struct Engine {
     child: Child,
     input: ChildStdin,
     lines: Receiver<String>,
-    turn: Duration,
+    allowance: Allowance,
+    /// What is left of the time for the game.
+    left: Option<Duration>,
     width: usize,
 }
 
+pub fn rule_number(rule: Rule) -> u128 {
+    match rule {
+        Rule::Standard => 1,
+        Rule::Renju => 4,
+        Rule::Caro6 => 8,
+        Rule::Caro => 9,
+        _ => 0,
+    }
+}
+
 impl Engine {
-    /// Starts `command` on a new game, with so long for each `turn`.
-    pub fn start(command: &str, game: &Game, turn: Duration) -> anyhow::Result<Engine> {
+    pub fn start(command: &str, allowance: Allowance) -> anyhow::Result<Engine> {
         let words = shlex::split(command).filter(|words| !words.is_empty());
         let words = words.with_context(|| format!("{command:?} is not a command"))?;
         let child = Command::new(&words[0])
@@ -44,26 +60,22 @@ impl Engine {
                 .map_while(Result::ok)
                 .try_for_each(|line| sender.send(line))
         });
-        let mut engine = Engine { child, input, lines, turn, width: game.width() };
-        let answer = engine.ask(&format!("START {}", game.width()))?;
-        ensure!(answer.starts_with("OK"), "{command:?} answered START with {answer:?}");
-        let rule = match game.rule() {
-            Rule::Standard => 1,
-            Rule::Renju => 4,
-            Rule::Caro6 => 8,
-            Rule::Caro => 9,
-            _ => 0,
-        };
+        Ok(Engine { child, input, lines, allowance, left: None, width: 0 })
+    }
+
+    pub fn new_game(&mut self, game: &Game) -> anyhow::Result<()> {
+        (self.left, self.width) = (self.allowance.game, game.width());
+        let answer = self.ask(&format!("START {}", game.width()))?;
+        ensure!(answer.starts_with("OK"), "the answer to START was {answer:?}");
         let settings = [
-            ("rule", rule),
-            ("timeout_match", 0),
-            ("timeout_turn", turn.as_millis()),
+            ("rule", rule_number(game.rule())),
+            ("timeout_match", self.left.unwrap_or_default().as_millis()),
+            ("timeout_turn", self.allowance.turn.as_millis()),
             ("max_memory", 350 << 20),
         ];
-        settings
-            .iter()
-            .try_for_each(|(key, value)| write!(engine.input, "INFO {key} {value}\r\n"))?;
-        Ok(engine)
+        let nodes = self.allowance.nodes.map(|nodes| ("max_node", nodes.into()));
+        let mut settings = settings.into_iter().chain(nodes);
+        Ok(settings.try_for_each(|(key, value)| write!(self.input, "INFO {key} {value}\r\n"))?)
     }
 
     fn ask(&mut self, command: &str) -> anyhow::Result<String> {
@@ -71,7 +83,7 @@ impl Engine {
         loop {
             let line = self
                 .lines
-                .recv_timeout(self.turn + PATIENCE)
+                .recv_timeout(self.allowance.turn + PATIENCE)
                 .context("the engine gave no answer")?;
             if !["MESSAGE", "DEBUG"].iter().any(|chatter| line.starts_with(chatter))
                 && !line.trim().is_empty()
@@ -98,9 +110,12 @@ impl Engine {
                 format!("BOARD\r\n{stones}DONE")
             }
         };
-        thread::sleep(PAUSE);
-        let started = Instant::now();
-        let answer = self.ask(&format!("INFO time_left 2147483647\r\n{command}"))?;
+        let (started, left) =
+            (Instant::now(), self.left.map_or(i32::MAX as u128, |l| l.as_millis()));
+        let answer = self.ask(&format!("INFO time_left {left}\r\n{command}"))?;
+        let left =
+            self.left.map(|left| left.checked_sub(started.elapsed()).context("its time ran out"));
+        self.left = left.transpose()?;
         let number =
             |text: &str| text.trim().parse::<usize>().ok().filter(|&number| number < self.width);
         let cell =

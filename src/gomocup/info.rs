@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use crate::{notation::excerpt, rules::Rule};
 use anyhow::bail;
-use inarow::{notation::excerpt, rules::Rule};
 
 /// The time for a move until the manager gives one.
 const TURN: Duration = Duration::from_secs(5);
-/// A move takes at most this share of the match's remaining time.
-const SHARE_OF_MATCH: u32 = 16;
-/// What is kept back from a move's time, for the pipes and for a busy machine.
+/// An ordinary move takes about this share of the match's remaining time, and a hard one at most the next.
+const USUAL_SHARE: u32 = 16;
+const LARGEST_SHARE: u32 = 5;
+/// What is kept back from a move's time, for the pipes and for a busy machine. It is at most an eighth.
 const MARGIN: Duration = Duration::from_millis(20);
 /// What the process gets, however small a table Yixin-Board asks for.
 const LEAST_MEMORY: usize = 32 << 20;
@@ -70,11 +71,20 @@ impl Info {
         })
     }
 
-    /// The time for the next move.
+    fn left(&self) -> Duration {
+        self.left.filter(|_| self.whole_match != Some(Duration::ZERO)).unwrap_or(Duration::MAX)
+    }
+
+    /// The most time for the next move. The match's last moments are kept for the pipes.
     pub fn time(&self) -> Duration {
-        let left = self.left.filter(|_| self.whole_match != Some(Duration::ZERO));
-        let time = self.turn.unwrap_or(TURN).min(left.unwrap_or(Duration::MAX) / SHARE_OF_MATCH);
-        time.saturating_sub(MARGIN + time / 50)
+        let share = (self.left() / LARGEST_SHARE).saturating_sub(2 * MARGIN);
+        let time = self.turn.unwrap_or(TURN).min(share);
+        time - MARGIN.min(time / 8) - time / 50
+    }
+
+    /// The time for an ordinary move, where the match has too little for every move to take its most.
+    pub fn pace(&self) -> Option<Duration> {
+        Some(self.left() / USUAL_SHARE).filter(|&pace| pace < self.time())
     }
 
     /// Runs the clock, for a manager that gives the match's time only once.
@@ -97,4 +107,17 @@ fn time(milliseconds: i64) -> Option<Duration> {
 /// Zero and less stand for no limit.
 fn limit<T: TryFrom<i64>>(number: i64) -> Option<T> {
     T::try_from(number).ok().filter(|_| number > 0)
+}
+
+#[test]
+fn a_hard_move_may_take_more_than_the_pace_and_never_the_last_moments() {
+    let clock = |settings: &[&str]| {
+        let mut info = Info::default();
+        settings.iter().for_each(|setting| info.note(setting));
+        (info.time().as_millis(), info.pace().map(|pace| pace.as_millis()))
+    };
+    assert_eq!(clock(&["timeout_turn 1000", "timeout_match 0"]), (960, None));
+    assert_eq!(clock(&["timeout_turn 100"]), (85, None));
+    assert_eq!(clock(&["timeout_turn 30000", "timeout_match 16000"]), (3076, Some(1000)));
+    assert_eq!(clock(&["timeout_match 16000", "time_left 150"]), (0, None));
 }

@@ -2,8 +2,8 @@
 
 use std::{num::NonZero, thread};
 
+use crate::{Solver, notation::excerpt, play::Scope};
 use anyhow::{Context, bail};
-use inarow::{Solver, notation::excerpt, play::Scope};
 
 use super::{
     brain::{Brain, Owner, numbers},

@@ -1,0 +1,197 @@
+//! The learned estimate of a position and of its moves.
+//!
+//! Each pattern of four points on either side maps to a row of numbers: one half as X sees it and
+//! one as O does. A free point adds the rows of its four directions, clips the sums to 0..1 and
+//! squares them, which gives its *features*. A move changes only the features along its four lines.
+//! Two small layers turn the sum of all features into a value, and into the weights by which a
+//! point's features give its logit as a move.
+
+mod evaluator;
+mod index;
+
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, Zeroable};
+use inarow_rules::{Player, Rule};
+
+pub use self::{
+    evaluator::{Evaluator, LOGIT_UNIT},
+    index::{Index, PARTS},
+};
+
+/// The features of a point, for one player.
+pub const VIEW: usize = 32;
+pub const FEATURES: usize = 2 * VIEW;
+pub const HIDDEN: usize = 32;
+/// The whole number that stands for 1 in a row, and in a feature.
+const UNIT: i16 = 2048;
+
+/// Each rule gives both players one role, but renju gives them two.
+pub const ROLES: usize = Rule::ALL.len() + 1;
+
+pub fn role(rule: Rule, player: Player) -> usize {
+    if rule.restricts(player) { Rule::ALL.len() } else { rule as usize }
+}
+
+/// The weights of one role.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Weights {
+    pub parts: [[f32; VIEW]; PARTS],
+    pub head: Head,
+}
+
+/// The layers above the features, for the player to move. Each has a row for every input, and then
+/// its biases.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Head {
+    pub first: [[f32; HIDDEN]; FEATURES + 1],
+    pub second: [[f32; HIDDEN]; HIDDEN + 1],
+    pub policy: [[f32; FEATURES]; HIDDEN + 1],
+    pub value: [f32; HIDDEN + 1],
+}
+
+/// What each layer of a [`Head`] puts out.
+pub struct Layers {
+    pub first: [f32; HIDDEN],
+    pub second: [f32; HIDDEN],
+    /// The logit of the mover's expected result.
+    pub value: f32,
+}
+
+/// The biases, which are the last of `rows`, plus each other row times its input.
+#[inline(always)]
+fn layer<const N: usize>(inputs: &[f32], rows: &[[f32; N]]) -> [f32; N] {
+    let mut sums = rows[inputs.len()];
+    for (&input, row) in inputs.iter().zip(rows) {
+        for i in 0..N {
+            sums[i] += input * row[i];
+        }
+    }
+    // Seeing what is done with them next, the compiler would add them up in narrow vectors.
+    std::hint::black_box(sums)
+}
+
+#[inline(always)]
+fn rectified(sums: [f32; HIDDEN]) -> [f32; HIDDEN] {
+    let mut outputs = [0.0; HIDDEN];
+    for i in 0..HIDDEN {
+        outputs[i] = if sums[i] > 0.0 { sums[i] } else { 0.0 };
+    }
+    outputs
+}
+
+impl Head {
+    /// Takes the sum of the features, with the mover's first.
+    #[inline(always)]
+    pub fn layers(&self, total: &[f32; FEATURES]) -> Layers {
+        let first = rectified(layer(total, &self.first));
+        let second = rectified(layer(&first, &self.second));
+        let mut parts = [0.0; 8];
+        for i in 0..HIDDEN {
+            parts[i % 8] += second[i] * self.value[i];
+        }
+        Layers { first, second, value: parts.iter().sum::<f32>() + self.value[HIDDEN] }
+    }
+
+    /// The weight of each of a point's features in its logit as a move.
+    #[inline(always)]
+    pub fn move_weights(&self, first: &[f32; HIDDEN]) -> [f32; FEATURES] {
+        layer(first, &self.policy)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([i16; FEATURES]);
+
+#[repr(align(64))]
+struct Aligned(Head);
+
+/// The weights of one rule, in the form that is quickest to use.
+pub struct Network {
+    index: &'static Index,
+    rows: Vec<Row>,
+    /// X's, and then O's if its role is another.
+    heads: Vec<Aligned>,
+}
+
+/// A file of weights has this name, its version and its shape as 16-bit little-endian numbers, and
+/// then the `Weights` of each role, as such multiples of 1 over `FILE_UNIT`.
+const FILE_NAME: &[u8] = b"inarow-gomoku-net\n";
+const VERSION_AND_SHAPE: [usize; 5] = [1, ROLES, PARTS, VIEW, HIDDEN];
+const FILE_UNIT: f32 = 4096.0;
+
+fn header() -> Vec<u8> {
+    let numbers = VERSION_AND_SHAPE.into_iter().flat_map(|number| (number as u16).to_le_bytes());
+    FILE_NAME.iter().copied().chain(numbers).collect()
+}
+
+impl Weights {
+    /// The file that holds those of all `roles`.
+    pub fn file(roles: &[Weights]) -> Vec<u8> {
+        let stored = |weight: &f32| ((weight * FILE_UNIT).round() as i16).to_le_bytes();
+        header().into_iter().chain(bytemuck::cast_slice(roles).iter().flat_map(stored)).collect()
+    }
+
+    /// Those of one `role`, if the file has this build's version and shape.
+    pub fn read(file: &[u8], role: usize) -> Option<Box<Weights>> {
+        let mut weights: Box<Weights> = bytemuck::zeroed_box();
+        let numbers: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
+        let body = file.strip_prefix(&header()[..])?;
+        let stored = (body.len() == 2 * ROLES * numbers.len()).then_some(body.as_chunks().0)?;
+        for (&bytes, number) in stored[role * numbers.len()..].iter().zip(numbers) {
+            *number = f32::from(i16::from_le_bytes(bytes)) / FILE_UNIT;
+        }
+        Some(weights)
+    }
+}
+
+impl Network {
+    /// The file of weights that ships in the library.
+    pub fn built_in() -> &'static [u8] {
+        inarow_machine::asset!("gomoku.weights")
+    }
+
+    /// The network of that file.
+    pub fn trained(rule: Rule) -> &'static Network {
+        static ALL: [OnceLock<Network>; Rule::ALL.len()] = [const { OnceLock::new() }; _];
+        let read = || Network::read(Network::built_in(), rule).expect("it has this build's shape");
+        ALL[rule as usize].get_or_init(read)
+    }
+
+    /// Takes a rule's weights from a whole file of them.
+    pub fn read(file: &[u8], rule: Rule) -> Option<Network> {
+        let roles = Player::BOTH.map(|player| role(rule, player));
+        let weights = [Weights::read(file, roles[0])?, Weights::read(file, roles[1])?];
+        let index = Index::of(rule);
+        let row = |recipe: &[[u16; 4]; 2]| {
+            let mut row = Row([0; FEATURES]);
+            for ((half, parts), weights) in row.0.chunks_mut(VIEW).zip(recipe).zip(&weights) {
+                let [a, b, c, d] = parts.map(|part| &weights.parts[usize::from(part)]);
+                for i in 0..VIEW {
+                    half[i] = rounded((a[i] + b[i] + c[i] + d[i]) * f32::from(UNIT));
+                }
+            }
+            row
+        };
+        let mut rows: Vec<Row> = index.recipes.iter().map(row).collect();
+        rows[0] = Row([0; FEATURES]);
+        let heads =
+            weights[..1 + usize::from(roles[0] != roles[1])].iter().map(|role| Aligned(role.head));
+        Some(Network { index, rows, heads: heads.collect() })
+    }
+
+    #[inline(always)]
+    fn head(&self, mover: Player) -> &Head {
+        &self.heads[(mover as usize).min(self.heads.len() - 1)].0
+    }
+}
+
+/// The nearest whole number, of one that is in range. Unlike a cast, this vectorises: adding 1.5
+/// times 2 to the 23 leaves it in the low bits.
+#[inline(always)]
+fn rounded(number: f32) -> i16 {
+    (number + 12_582_912.0).to_bits() as i16
+}

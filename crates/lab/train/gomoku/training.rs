@@ -1,0 +1,128 @@
+//! Trains the network in rounds: the engine plays itself, and the network is fitted to the scores
+//! and moves of the latest games.
+
+use std::{fs, path::PathBuf};
+
+use inarow_gomoku::network::Network;
+
+use super::{
+    folder::{Folder, networks},
+    games::{self, Played},
+    model::{Model, Optimiser},
+    samples,
+};
+
+/// The games whose positions are shuffled together.
+const SHUFFLED: usize = 4000;
+
+#[derive(clap::Args)]
+pub struct Training {
+    /// How many rounds FOLDER is to hold. A rerun goes on after the last that it has
+    rounds: usize,
+    /// Where to write the weights
+    file: PathBuf,
+    folder: PathBuf,
+    /// Begin with random weights, and not with the built-in ones
+    #[arg(long)]
+    afresh: bool,
+    /// The games of a round
+    #[arg(long, default_value_t = 10_000)]
+    games: usize,
+    /// The nodes for a move
+    #[arg(long, default_value_t = 1000)]
+    nodes: u64,
+    /// How many of the latest games a round is fitted to
+    #[arg(long, default_value_t = 100_000)]
+    window: usize,
+    /// How often it goes through them
+    #[arg(long, default_value_t = 2)]
+    passes: usize,
+    /// The first learning rate of a round
+    #[arg(long, default_value_t = 2e-3)]
+    rate: f32,
+}
+
+impl Training {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let folder = Folder(&self.folder);
+        let (done, latest) = folder.weights()?;
+        let mut weights = latest.unwrap_or_else(|| match self.afresh {
+            true => Model::random(&mut fastrand::Rng::with_seed(0)).file(),
+            false => Network::built_in().into(),
+        });
+        for round in done..self.rounds {
+            // Another folder that goes on from these weights must not replay their openings.
+            let seed =
+                weights.iter().fold(0, |seed: u64, &byte| seed.rotate_left(7) ^ u64::from(byte));
+            if !folder.games_path(round, "play").exists() {
+                let games = self.play(&weights, &mut fastrand::Rng::with_seed(seed))?;
+                folder.add_games(round, "play", &games)?;
+            }
+            let random = &mut fastrand::Rng::with_seed(seed);
+            let mut optimiser = Optimiser::new(Model::read(&weights)?);
+            let unseen = fit(&mut optimiser, &mut folder.games(1)?, 1, 0.0, random);
+            let games = &mut folder.games(self.window)?;
+            let seen = fit(&mut optimiser, games, self.passes, self.rate, random);
+            eprintln!(
+                "round {round}: errors {unseen:.4?} on new games, {seen:.4?} in the last pass"
+            );
+            weights = optimiser.model.file();
+            folder.add_weights(round, &weights)?;
+        }
+        Ok(fs::write(&self.file, weights)?)
+    }
+
+    fn play(&self, weights: &[u8], random: &mut fastrand::Rng) -> anyhow::Result<Vec<Played>> {
+        let networks = networks(Some(weights))?;
+        let play = |_| {
+            let game = games::any_game(random);
+            let mut engine = games::engine(&networks[game.rule() as usize], self.nodes);
+            let balanced = (random.f32() < 0.8).then_some(self.nodes / 2);
+            let opening = games::opening(&mut engine, &game, balanced, random);
+            games::play(&game, &opening, &mut [engine], self.nodes, Some(random))
+        };
+        Ok((0..self.games).map(play).collect())
+    }
+}
+
+/// Fits at a rate that falls evenly to zero, and gives the errors of value and move in the last pass.
+fn fit(
+    optimiser: &mut Optimiser,
+    games: &mut [Played],
+    passes: usize,
+    rate: f32,
+    random: &mut fastrand::Rng,
+) -> [f64; 2] {
+    let (parts, mut all) = (games.len().div_ceil(SHUFFLED), samples::Samples::default());
+    for pass in 0..passes {
+        random.shuffle(games);
+        optimiser.loss = Default::default();
+        for (part, games) in games.chunks(SHUFFLED).enumerate() {
+            all.load(games, random);
+            let rate = |part| rate * (1.0 - (pass * parts + part) as f32 / (passes * parts) as f32);
+            optimiser.fit(&all, rate(part)..rate(part + 1));
+        }
+    }
+    optimiser.loss.means()
+}
+
+#[test]
+fn a_stopped_run_goes_on_to_the_same_weights_and_they_fit_its_games_better() {
+    let temporary = tempfile::tempdir().unwrap();
+    let train = |rounds, name: &str| {
+        let (file, folder) = (temporary.path().join("weights"), temporary.path().join(name));
+        let (games, nodes, window, passes, rate) = (20, 20, 40, 10, 2e-3);
+        let training =
+            Training { rounds, file, folder, afresh: true, games, nodes, window, passes, rate };
+        training.run().unwrap();
+        fs::read(training.file).unwrap()
+    };
+    let [first, _, resumed, whole] = [train(0, "a"), train(1, "a"), train(2, "a"), train(2, "b")];
+    assert!(resumed == whole);
+    let [before, after] = [first, whole].map(|weights| {
+        let games = &mut Folder(&temporary.path().join("a")).games(40).unwrap();
+        let optimiser = &mut Optimiser::new(Model::read(&weights).unwrap());
+        fit(optimiser, games, 1, 0.0, &mut fastrand::Rng::with_seed(1))
+    });
+    assert!(after[0] < before[0] && after[1] < before[1], "from {before:?} to {after:?}");
+}
