@@ -14,14 +14,14 @@ const MOST_MOVES: usize = 200_000;
 
 /// The strategy of a win in five in a row, as variations. One reply stands for all that are not
 /// listed. Only the first 200,000 moves are unfolded, level by level. There is none for another kind
-/// of proof. The proof is taken to be valid: see [`verify`](crate::proof::verify).
+/// of proof, or for the unbounded board. The proof is taken to be valid: see [`verify`](crate::proof::verify).
 pub fn strategy(proof: impl Read) -> Result<Option<GameRecord>, VerifyError> {
     let mut plays = Vec::new();
     let start = read_plays(proof, |_, play| {
         plays.push(play);
         Ok(())
     })?;
-    let Some(last) = plays.last() else { return Ok(None) };
+    let Some(last) = plays.last().filter(|_| !start.game().is_unbounded()) else { return Ok(None) };
     let winner = if last.cell.is_some() { start.to_move() } else { start.to_move().other() };
     let mut tree =
         Tree { lines: Variations::new(start.clone(), "A proved win."), start, winner, moves: 0 };

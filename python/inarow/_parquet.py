@@ -1,4 +1,4 @@
-"""Labelled files. `docs/python.md` specifies the format."""
+"""Labelled files. `docs/reference/python.md` specifies the format."""
 
 import json
 from collections.abc import Iterable, Iterator

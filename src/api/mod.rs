@@ -1,4 +1,4 @@
-//! The questions and answers of the web API, as JSON and with no transport. `docs/web-api.md`
+//! The questions and answers of the web API, as JSON and with no transport. `docs/reference/web-api.md`
 //! gives their fields.
 //!
 //! ```

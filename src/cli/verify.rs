@@ -65,8 +65,9 @@ pub fn run(args: Args) -> Ending {
     written?;
     if let Some((mut writer, output)) = export {
         let game = proof::strategy(File::open(&args.file)?)?;
-        let game =
-            game.context("only a win in five in a row has a strategy of moves and replies")?;
+        let game = game.context(
+            "only a win in five in a row, on a bounded board, has a strategy of moves and replies",
+        )?;
         output.write(|file| writer.add(&game, file).and_then(|()| writer.finish(None, file)))?;
     }
     Ok(ExitCode::SUCCESS)
@@ -94,10 +95,12 @@ pub fn theorem_text(Theorem { position, value, steps, .. }: &Theorem) -> String 
         Value::Draw => Outcome::Draw,
         Value::Loss => Outcome::Loss(Length::Unmeasured),
     };
+    // The empty window of the unbounded board shows nothing.
+    let is_drawn = !position.game().is_unbounded() || position.ply() > 0;
     format!(
         "{}\n{}{}\nWith perfect play: {}. Steps in the proof: {steps}.\n",
         position.game(),
-        Columns::FromOne.draw(position.board(), &[]),
+        if is_drawn { Columns::FromOne.draw(position.board(), &[]) } else { String::new() },
         status_words(position),
         outcome_words(position.to_move(), outcome),
     )

@@ -1,4 +1,4 @@
-//! Answers for programs. `docs/command-line.md` gives their fields.
+//! Answers for programs. `docs/reference/command-line.md` gives their fields.
 
 use serde::{Serialize, Serializer};
 

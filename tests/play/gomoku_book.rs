@@ -73,7 +73,7 @@ fn without_the_book_a_search_finds_a_win_with_quiet_moves_and_its_line() {
     assert_eq!(play_out(start, |_| line.next().unwrap()), Some(Player::X));
 }
 
-/// Prints the figures in docs/solving-gomoku.md.
+/// Prints the figures in docs/speed.md.
 #[test]
 #[ignore = "a measurement"]
 fn measure_a_thousand_games() {

@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::{Compression, write::GzEncoder};
 use inarow::proof::{Theorem, VerifyError, verify};
 
-fn check(text: &str) -> Result<Theorem, VerifyError> {
+pub fn check(text: &str) -> Result<Theorem, VerifyError> {
     let mut file = GzEncoder::new(Vec::new(), Compression::fast());
     file.write_all(text.as_bytes()).unwrap();
     verify(file.finish().unwrap().as_slice())
@@ -180,5 +180,21 @@ fn plays_under_other_rules_are_judged_by_those_rules() {
         let play = format!(r#"{{"cell":{cell}}}"#);
         assert!(row(wins, position, &play).is_ok(), "{position}");
         assert!(row(fails, position, &play).unwrap_err().to_string().contains("falls short"));
+    }
+}
+
+#[test]
+fn a_foul_must_be_one() {
+    let claim = |position: &str, foul: usize| {
+        let game = r#"{"kind":"gomoku","width":7,"height":7,"k":5,"first":"X","maker_breaker":false,"rule":"renju"}"#;
+        let rest = format!(r#""position":"{position}","to_move":"O","foul":{foul},"value":"win""#);
+        check(&format!(r#"{{"format":"inarow-proof","version":5,"game":{game},{rest}}}"#))
+    };
+    let two_threes = "O....../...X.../...X.../.XXX.../......./......./.....OO";
+    assert!(claim(two_threes, 24).unwrap().position.foul().is_some());
+    for (foul, reason) in
+        [(23, "no foul"), (0, "no stone of X"), (1, "no stone of X"), (99, "no stone")]
+    {
+        assert!(claim(two_threes, foul).unwrap_err().to_string().contains(reason), "{foul}");
     }
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod command;
 mod forgeries;
+mod unbounded;
 
 use inarow::{
     Game, Kind, Position, Query, Solver,
@@ -53,8 +54,7 @@ fn wins_by_threats_get_proofs_under_every_rule() {
     let renju = Setup::new(Kind::Gomoku).with_rule(Rule::Renju);
     assert_eq!(proved_value(&renju.position("h8g6f6g5f7g4h7g3g2a1").unwrap()), Value::Loss);
     let fouled = renju.position("h8g6f6g5f7g4h7g3g2a1g7").unwrap();
-    let refused = Prover::new(Solver::new()).prove(&fouled, &Query::new(), Vec::new());
-    assert!(matches!(refused, Err(ProveError::Foul)));
+    assert_eq!(proved_value(&fouled), Value::Win);
     let draw = Position::start(Game::gomoku(5, 1, 5).unwrap().with_rule(Rule::Caro).unwrap());
     let refused = Prover::new(Solver::new()).prove(&draw, &Query::new(), Vec::new());
     assert!(matches!(refused, Err(ProveError::Rule(Rule::Caro))));

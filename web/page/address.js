@@ -1,4 +1,4 @@
-// Writes the game as the page's address. The library reads it, and docs/playing.md gives the format.
+// Writes the game as the page's address. The library reads it, and docs/reference/page.md gives the format.
 
 import { choicesAlong, endingOf } from "./game.js";
 import { grow, steps, write } from "./tree.js";

@@ -1,4 +1,4 @@
-// The library's questions and answers, which docs/web-api.md describes.
+// The library's questions and answers, which docs/reference/web-api.md describes.
 
 /**
  * @typedef {"X" | "O"} Player

@@ -27,6 +27,9 @@ pub struct Header {
     /// Only for a set-up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to_move: Option<Player>,
+    /// Only where X has ended a game of renju on this forbidden point.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub foul: Option<Cell>,
     #[serde(with = "ValueName")]
     pub value: Value,
 }
@@ -47,6 +50,7 @@ impl Header {
             game: position.game().clone(),
             position: inarow_rules::diagram(position.board()),
             to_move: position.is_set_up().then(|| position.to_move()),
+            foul: position.foul().filter(|_| position.is_set_up()).map(|(cell, _)| cell),
             value,
         }
     }
@@ -110,6 +114,12 @@ pub struct Play {
     /// For every other reply.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rest: Option<Cited>,
+    /// The unbounded board only: the prover answers a move on one cell of a pair with the other.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pairs: Vec<[Cell; 2]>,
+    /// The unbounded board only: each reply of `rest` is the opponent's first stone, and far away.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub far: bool,
     /// Freestyle only: how often it is cited, so that a checker can then forget it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub uses: Option<u32>,

@@ -66,7 +66,7 @@ pub fn read_plays(
     let has_plays = header.version >= PLAYS_VERSION && header.game.is_five_in_a_row();
     let position = file.at_line(position_of(header))?;
     if has_plays && !position.is_over() && !file.has_steps()? {
-        file.each_play(|play| take(&position, play).map(|()| 0))?;
+        file.each_play(&position, |play| take(&position, play).map(|()| 0))?;
     }
     Ok(position)
 }
@@ -103,12 +103,12 @@ pub fn verify_metered(proof: &mut dyn Read, meter: Meter) -> Result<Theorem, Ver
             let game = position.game();
             let may_have_steps = game.is_monotone() && version != PLAYS_VERSION;
             match game.cells() {
+                _ if game.is_unbounded() => file.plays(&position, prover, goal)?,
                 _ if game.is_five_in_a_row()
                     && version >= PLAYS_VERSION
                     && !(may_have_steps && file.has_steps()?) =>
                 {
-                    file.at_line(require(goal == Goal::Win, "plays cannot prove a draw"))?;
-                    file.plays(&position, prover)?
+                    file.plays(&position, prover, goal)?
                 }
                 _ if game.has_gravity() && version >= PARTS_VERSION => {
                     file.parts(&position, prover, goal)?
@@ -132,16 +132,32 @@ fn position_of(header: Header) -> Checked<Position> {
     // Every kind of step but a play assumes that a marker never hurts its owner.
     let is_sound = game.is_monotone() || game.is_five_in_a_row() && header.version >= PLAYS_VERSION;
     require(is_sound, &format!("no kind of step in this version is sound for {game}"))?;
-    let most_cells = if game.has_gravity() { columns::MOST_CELLS } else { MOST_CELLS };
+    let most_cells = match game.is_unbounded() {
+        true => terms::MOST_CELLS,
+        false if game.has_gravity() => columns::MOST_CELLS,
+        false => MOST_CELLS,
+    };
     let is_small = game.cells() <= most_cells && game.lines().nth(MOST_LINES).is_none();
     require(is_small, &format!("{game} is past {most_cells} cells or {MOST_LINES} lines"))?;
-    let board =
-        Board::new(game, format::markers(&header.position)?).map_err(|error| error.to_string())?;
-    let position = match header.to_move {
-        Some(player) => Position::set_up(board, player),
-        None => Position::try_from(board),
+    let (is_unbounded, mut cells) = (game.is_unbounded(), format::markers(&header.position)?);
+    let is_centred = game.width() == game.height() && game.width() % 2 == 1;
+    require(!is_unbounded || is_centred, "the window must be a square of odd side")?;
+    require(!is_unbounded || game.k() <= 5, "on the unbounded board, k is at most 5")?;
+    // A full window is no full board.
+    require(!is_unbounded || cells.contains(&None), "the window has no free cell")?;
+    // A diagram cannot show a foul, so that move is made again.
+    let lifted = header.foul.map(|cell| cells.get_mut(cell).and_then(Option::take));
+    require(lifted.is_none_or(|held| held == Some(Player::X)), "the foul is no stone of X")?;
+    let board = Board::new(game, cells).map_err(|error| error.to_string())?;
+    let position = match (header.foul, header.to_move) {
+        (Some(_), Some(player)) => Position::set_up(board, player.other()),
+        (_, Some(player)) => Position::set_up(board, player),
+        (_, None) => Position::try_from(board),
     };
-    let position = position.map_err(|error| error.to_string())?;
+    let mut position = position.map_err(|error| error.to_string())?;
+    if let Some(cell) = header.foul {
+        require(position.play(cell).is_ok() && position.foul().is_some(), "that move is no foul")?;
+    }
     // The rules find lines with a vector kernel, on which no proof should rest.
     let has_won = |player| position.status() == Status::Line(player);
     let agrees = |player| has_line(position.board(), player) == has_won(player);
@@ -255,15 +271,21 @@ impl File<'_> {
         }
     }
 
-    /// Checks a win in five in a row.
-    fn plays(&mut self, position: &Position, prover: Player) -> Result<(), VerifyError> {
+    /// Checks a win in five in a row, or on the unbounded board.
+    fn plays(
+        &mut self,
+        position: &Position,
+        prover: Player,
+        goal: Goal,
+    ) -> Result<(), VerifyError> {
+        self.at_line(require(goal == Goal::Win, "plays cannot prove a draw"))?;
         let checked = if position.game().is_monotone() {
             let mut plays = terms::Plays::new(position.game());
-            self.each_play(|play| plays.add(&play).map(|()| plays.bytes()))?;
+            self.each_play(position, |play| plays.add(&play).map(|()| plays.bytes))?;
             plays.conclude(position, prover)
         } else {
             let mut replay = replay::Replay::new(position, prover, self.meter.clone());
-            self.each_play(|play| replay.add(play).map(|_| replay.bytes / 3 * 4))?;
+            self.each_play(position, |play| replay.add(play).map(|_| replay.bytes / 3 * 4))?;
             replay.conclude(position.to_move())
         };
         self.at_line(checked)
@@ -272,10 +294,16 @@ impl File<'_> {
     /// `take` gives the bytes that it now holds.
     fn each_play(
         &mut self,
+        position: &Position,
         mut take: impl FnMut(Play) -> Checked<usize>,
     ) -> Result<(), VerifyError> {
         loop {
             let taken = match self.record()? {
+                Record::Play(play)
+                    if !position.game().is_unbounded() && (play.far || !play.pairs.is_empty()) =>
+                {
+                    Err("only the unbounded board has `pairs` and `far`".into())
+                }
                 Record::Play(play) => take(play),
                 Record::End => return Ok(()),
                 _ => Err("a play must come here".into()),

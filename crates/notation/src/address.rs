@@ -10,7 +10,7 @@ use super::{
     parse_player, parse_rule, parse_size, records::restart_parts,
 };
 
-/// The latest version of the page's address, which `docs/playing.md` specifies.
+/// The latest version of the page's address, which `docs/reference/page.md` specifies.
 const VERSION: usize = 2;
 /// The fields of a game's identity in that version. Mail and other sites add fields of their own,
 /// which are passed over, so a new one here needs a new version.

@@ -42,11 +42,12 @@ pub fn parse_player(text: &str) -> Result<Player, NotationError> {
     parse_name("player", &Player::BOTH, |player| ["X", "O"][player as usize], text.trim())
 }
 
-/// Reads `WIDTHxHEIGHT`, or a number of cells.
+/// Reads `WIDTHxHEIGHT`, a number of cells, or `unbounded`.
 pub fn parse_size(text: &str) -> Result<Size, NotationError> {
     let number = |part: &str| whole_number(part.trim());
     let size = match text.split_once(['x', 'X', '×']) {
         Some((width, height)) => number(width).zip(number(height)).map(|(w, h)| Size::Grid(w, h)),
+        None if text.trim().eq_ignore_ascii_case("unbounded") => Some(Size::Unbounded),
         None => number(text).map(Size::Row),
     };
     size.ok_or_else(|| NotationError::BadSize { found: excerpt(text).into() })

@@ -235,6 +235,9 @@ impl Setup {
         match (self.size, kind.is_grid()) {
             (Some(Size::Grid(width, height)), true) => Ok((width, height)),
             (Some(Size::Row(cells) | Size::Grid(cells, 1)), false) => Ok((cells, 1)),
+            (Some(Size::Unbounded), _) => {
+                Ok((Size::WINDOW, if kind.is_grid() { Size::WINDOW } else { 1 }))
+            }
             (Some(size), true) => Err(NotationError::NeedsGrid { kind, size }),
             (Some(size), false) => Err(NotationError::NeedsRow { kind, size }),
             (None, _) => {
@@ -283,7 +286,8 @@ impl Setup {
             Opening::new(opening, &game).map_err(NotationError::OpeningGame)?;
         }
         let rule = self.rule.or(self.opening.map(OpeningRule::usual_rule));
-        Ok(game.with_rule(rule.unwrap_or_default())?)
+        let game = game.with_rule(rule.unwrap_or_default())?;
+        Ok(if self.size == Some(Size::Unbounded) { game.unbounded()? } else { game })
     }
 }
 
@@ -292,10 +296,10 @@ impl From<&Game> for Setup {
     fn from(game: &Game) -> Setup {
         let (kind, width) = (game.kind(), game.width());
         Setup {
-            size: Some(if game.is_grid() {
-                Size::Grid(width, game.height())
-            } else {
-                Size::Row(width)
+            size: Some(match game.is_grid() {
+                _ if game.is_unbounded() => Size::Unbounded,
+                true => Size::Grid(width, game.height()),
+                false => Size::Row(width),
             }),
             k: game.listed_lines().is_none().then(|| game.k()),
             first: Some(game.first()),

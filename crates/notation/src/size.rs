@@ -9,6 +9,13 @@ pub enum Size {
     Grid(usize, usize),
     /// The cells of a one-row game.
     Row(usize),
+    /// The whole plane. Cells have names in a window of [`WINDOW`](Size::WINDOW) by as many.
+    Unbounded,
+}
+
+impl Size {
+    /// The side of the unbounded board's window.
+    pub const WINDOW: usize = 45;
 }
 
 impl fmt::Display for Size {
@@ -16,6 +23,7 @@ impl fmt::Display for Size {
         match self {
             Size::Grid(width, height) => write!(f, "{width}x{height}"),
             Size::Row(cells) => write!(f, "{cells}"),
+            Size::Unbounded => f.write_str("unbounded"),
         }
     }
 }

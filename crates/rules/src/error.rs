@@ -23,6 +23,8 @@ pub enum GameError {
     LineOffBoard { index: usize, cell: Cell, cells: usize },
     #[error("the rule {rule} is for ordinary gomoku with k = 5, not for {game}")]
     RuleDoesNotApply { rule: Rule, game: String },
+    #[error("the unbounded board is only for gomoku under freestyle, and not for Maker-Breaker")]
+    Bounded,
 }
 
 /// Why some markers are not a board, or a board is not a position.

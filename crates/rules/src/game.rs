@@ -9,6 +9,8 @@ use crate::{Cell, GameError, Kind, Player, Rule};
 pub(super) enum Geometry {
     /// Adjacent cells of a row, column or diagonal.
     Grid,
+    /// The same on the whole plane, of which the board is a window.
+    Plane,
     /// Evenly spaced cells of one row.
     Row,
     /// These, each ascending, in order and without repeats.
@@ -153,11 +155,27 @@ impl Game {
     pub fn with_rule(self, rule: Rule) -> Result<Game, GameError> {
         if rule == self.rule() {
             Ok(self)
-        } else if self.kind == Kind::Gomoku && self.is_five_in_a_row() {
+        } else if self.kind == Kind::Gomoku && self.is_five_in_a_row() && !self.is_unbounded() {
             Ok(Game { ending: Ending::Line(rule), ..self })
         } else {
             Err(GameError::RuleDoesNotApply { rule, game: self.to_string() })
         }
+    }
+
+    /// The same game of freestyle gomoku on the whole plane. Its board is then only the *window* in
+    /// which cells have names. Such a game can be proved, but not solved or played.
+    pub fn unbounded(self) -> Result<Game, GameError> {
+        match (self.kind, self.ending) {
+            (Kind::Gomoku, Ending::Line(Rule::Freestyle)) => {
+                Ok(Game { geometry: Geometry::Plane, ..self })
+            }
+            _ => Err(GameError::Bounded),
+        }
+    }
+
+    /// Whether the board is only a window on the whole plane.
+    pub fn is_unbounded(&self) -> bool {
+        self.geometry == Geometry::Plane
     }
 
     /// The game's family. It only names the game: the other methods say how it is played.
@@ -192,7 +210,7 @@ impl Game {
 
     /// Whether the board has rows and columns. The other games have one row.
     pub fn is_grid(&self) -> bool {
-        self.geometry == Geometry::Grid
+        matches!(self.geometry, Geometry::Grid | Geometry::Plane)
     }
 
     /// Whether markers fall to the lowest free cell of their column.
@@ -256,6 +274,7 @@ impl fmt::Display for Game {
         match self.geometry {
             Geometry::Listed(_) => write!(f, "{kind} on {width} cells")?,
             Geometry::Row => write!(f, "{kind} on {width} cells, k = {k}")?,
+            Geometry::Plane => write!(f, "{kind} on the unbounded board, k = {k}")?,
             Geometry::Grid => write!(f, "{kind} {width}x{height}, k = {k}")?,
         }
         match self.ending {

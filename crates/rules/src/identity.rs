@@ -21,6 +21,8 @@ pub struct Identity {
     rule: Rule,
     #[serde(default, skip_serializing_if = "is_default")]
     lines: Vec<Vec<Cell>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unbounded: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -38,6 +40,7 @@ impl From<Game> for Identity {
             maker_breaker: game.is_maker_breaker(),
             rule: game.rule(),
             lines: game.listed_lines().unwrap_or_default().to_vec(),
+            unbounded: game.is_unbounded(),
         }
     }
 }
@@ -46,7 +49,8 @@ impl TryFrom<Identity> for Game {
     type Error = String;
 
     fn try_from(identity: Identity) -> Result<Game, String> {
-        let Identity { kind, width, height, k, first, maker_breaker, rule, lines } = identity;
+        let Identity { kind, width, height, k, first, maker_breaker, rule, lines, unbounded } =
+            identity;
         let game = match kind {
             Kind::Custom => Game::custom(width, lines),
             _ if !lines.is_empty() => return Err(format!("{kind} has no list of lines")),
@@ -55,6 +59,7 @@ impl TryFrom<Identity> for Game {
         game.and_then(|game| {
             game.with_first(first).with_maker_breaker(maker_breaker).with_rule(rule)
         })
+        .and_then(|game| if unbounded { game.unbounded() } else { Ok(game) })
         .map_err(|error| error.to_string())
     }
 }

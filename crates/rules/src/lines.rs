@@ -1,5 +1,7 @@
 //! The winning lines of each game.
 
+use std::collections::BTreeSet;
+
 use crate::{Cell, Game, game::Geometry};
 
 /// Columns to the right and rows down.
@@ -22,11 +24,33 @@ impl Game {
         regular.chain(self.listed_lines().into_iter().flatten().cloned())
     }
 
+    /// The part of each line that is on the board, with repeats left out. These are the
+    /// [lines](Game::lines), unless the board is [unbounded](Game::unbounded). There a line may
+    /// reach past the window or miss it, and the last part is the empty one.
+    pub fn traces(&self) -> Vec<Vec<Cell>> {
+        let mut parts = BTreeSet::new();
+        if self.is_unbounded() {
+            let k = self.k() as isize;
+            for cell in 0..self.cells() {
+                for direction in [(1, 0), (-1, 1), (0, 1), (1, 1)] {
+                    let part = |first| {
+                        (first..first + k).filter_map(|i| self.step(cell, direction, i)).collect()
+                    };
+                    parts.extend(
+                        (1 - k..=0).map(part).filter(|part: &Vec<Cell>| part.len() < self.k()),
+                    );
+                }
+            }
+            parts.insert(Vec::new());
+        }
+        self.lines().chain(parts.into_iter().rev()).collect()
+    }
+
     /// The lines of a game that is given as a list of them.
     pub fn listed_lines(&self) -> Option<&[Vec<Cell>]> {
         match &self.geometry {
             Geometry::Listed(lines) => Some(lines),
-            Geometry::Grid | Geometry::Row => None,
+            _ => None,
         }
     }
 
@@ -89,7 +113,7 @@ impl Game {
             Geometry::Row => {
                 (1..=(self.cells() - 1) / gaps).any(|step| completes((step as isize, 0)))
             }
-            Geometry::Grid => DIRECTIONS.into_iter().any(completes),
+            Geometry::Grid | Geometry::Plane => DIRECTIONS.into_iter().any(completes),
         }
     }
 }

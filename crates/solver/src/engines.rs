@@ -43,6 +43,7 @@ impl EngineKind {
     /// Refuses a game that is past its engine's limits.
     pub fn supports(game: &Game) -> Result<(), SolveError> {
         match EngineKind::of(game) {
+            _ if game.is_unbounded() => Err(SolveError::Unbounded),
             EngineKind::Connect4 => inarow_connect4::supports(game),
             EngineKind::Positional | EngineKind::Five => inarow_positional::supports(game),
         }
@@ -174,7 +175,7 @@ impl Engines {
 
     fn start(&mut self, game: &Game) -> Result<Running, SolveError> {
         // Wins by threats are looked for on every board that can be played on.
-        if !(game.is_five_in_a_row() && game.cells() <= board::MOST_CELLS) {
+        if !game.is_five_in_a_row() || game.cells() > board::MOST_CELLS || game.is_unbounded() {
             EngineKind::supports(game)?;
         }
         self.playing = self.playing.take().filter(|(current, _)| current == game);

@@ -20,15 +20,12 @@ use inarow::{
     rules::Rule,
     search::Book,
 };
+use inarow_machine::memory::{THREAD_RESERVE, reserve};
 
 use super::usage;
 
 /// The most bytes that a `--lines` file may have.
 const MAX_LINES_FILE: usize = 16 << 20;
-/// What the process needs beside the search: its code, and the input and output in hand.
-const PROCESS_RESERVE: usize = 7 << 20;
-/// The part of its stack that a search thread touches.
-const THREAD_RESERVE: usize = 256 << 10;
 
 /// Who an answer is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -46,7 +43,7 @@ pub struct GameArgs {
     /// The game
     #[arg(value_name = "GAME", value_parser = OneOf("game", Kind::ALL, Kind::name))]
     kind: Kind,
-    /// The board: WIDTHxHEIGHT, or N cells for skip and custom
+    /// The board: WIDTHxHEIGHT, N cells for skip and custom, or unbounded for a proof of gomoku
     #[arg(long, value_parser = notation::parse_size, help_heading = "Game")]
     size: Option<Size>,
     /// How many markers make a line
@@ -186,7 +183,7 @@ impl SearchArgs {
             self.threads.unwrap_or_else(|| cores().min(memory / 4 / THREAD_RESERVE)).max(1);
         let (book, book_bytes) = self.load_book(game)?;
         let lines_bytes = game.and_then(Game::listed_lines).map_or(0, notation::memory_for_lines);
-        let reserve = PROCESS_RESERVE + threads * THREAD_RESERVE + book_bytes + lines_bytes;
+        let reserve = reserve(threads) + book_bytes + lines_bytes;
         let least = reserve + Solver::MIN_MEMORY;
         if memory < least {
             let least = least.div_ceil(1 << 20);

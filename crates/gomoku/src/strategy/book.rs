@@ -72,17 +72,20 @@ impl StrategyBook {
     /// The first player's win on 15x15, for a position of that game with the middle point taken or
     /// with no stone at all.
     pub fn built_in(position: &Position) -> Option<&'static StrategyBook> {
-        static BOOK: OnceLock<StrategyBook> = OnceLock::new();
         let game = position.game();
         let is_for_it = game.is_five_in_a_row()
             && game.is_monotone()
             && (game.width(), game.height()) == (15, 15)
             && (position.ply() == 0 || position.board().cells()[game.cells() / 2].is_some());
-        let read = || StrategyBook {
-            windows: Windows::new(game),
+        is_for_it.then(StrategyBook::of_15x15)
+    }
+
+    pub(super) fn of_15x15() -> &'static StrategyBook {
+        static BOOK: OnceLock<StrategyBook> = OnceLock::new();
+        BOOK.get_or_init(|| StrategyBook {
+            windows: Windows::new(&Game::gomoku(15, 15, 5).expect("a game")),
             bytes: Cow::Borrowed(inarow_machine::asset!("gomoku-15x15.book")),
-        };
-        is_for_it.then(|| BOOK.get_or_init(read))
+        })
     }
 
     /// The book of a strategy, whose link must turn nothing.

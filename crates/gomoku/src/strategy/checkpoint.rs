@@ -6,9 +6,9 @@
 //!
 //! | kind | numbers |
 //! | --- | --- |
-//! | 0, a step | its move plus 1, or 0; the count and list of `own`, and of `theirs`; the count of its cases plus 1, or 0 for a five; each case's reply and link; the link for the rest |
+//! | 0, a step | its move plus 1, or 0; the count and list of `own`, and of `theirs`; the count of its cases plus 1, or 0 for a five; each case's reply and link; the link for the rest; if it has pairs, their count and points |
 //! | 1, a place on a shelf | the two halves of its key; a link |
-//! | 2, a candidate | the two halves of its key; the move; its score; 1 if it has failed |
+//! | 2, a candidate | the two halves of its key; the move; its score; 1 if it has failed, plus twice its overruns |
 
 use std::io;
 
@@ -60,7 +60,10 @@ impl<'a> Saved<'a> {
             cases.shrink_to_fit();
             answers = Some(Answers { cases, rest: self.link(numbers)? });
         }
-        self.library.add(Plan { cell, own, theirs, answers })
+        let count = numbers.next().unwrap_or(0);
+        let pair = |_| Some([numbers.next()? as u16, numbers.next()? as u16]);
+        let pairs = (0..count).map(pair).collect::<Option<_>>()?;
+        self.library.add(Plan { cell, own, theirs, pairs, answers })
     }
 
     fn keyed(&self, kind: u8, numbers: &mut impl Iterator<Item = u32>) -> Option<()> {
@@ -71,7 +74,9 @@ impl<'a> Saved<'a> {
         } else {
             let cell = Some(numbers.next()? as usize).filter(|&cell| cell < self.game().cells())?;
             let score = (numbers.next()? as Score).clamp(-WIN, WIN);
-            let candidate = Candidate { cell, score, has_failed: numbers.next()? == 1 };
+            let tries = numbers.next()?;
+            let candidate =
+                Candidate { cell, score, has_failed: tries % 2 == 1, overruns: (tries / 2) as u8 };
             lock(&self.notes.candidates).entry(key).or_default().push(candidate);
         }
         Some(())
@@ -97,9 +102,12 @@ impl Results for Saved<'_> {
             put(&[u64::from(kind) | (numbers.len().div_ceil(2) as u64) << 8])?;
             numbers.chunks(2).try_for_each(|pair| put(&[word(pair)]))
         };
-        let cite = |link: &Link| [link.step.number, link.symmetry.into()];
         let (stock, mut numbers) = (lock(&self.library.stock), Vec::new());
-        for Plan { cell, own, theirs, answers } in stock.steps.iter().map(|step| &step.plan) {
+        let mut places = vec![0; stock.steps.last().map_or(0, |last| last.number as usize + 1)];
+        stock.steps.iter().zip(0..).for_each(|(step, place)| places[step.number as usize] = place);
+        let cite = |link: &Link| [places[link.step.number as usize], link.symmetry.into()];
+        for Plan { cell, own, theirs, pairs, answers } in stock.steps.iter().map(|step| &step.plan)
+        {
             numbers.clear();
             numbers.push(cell.map_or(0, |cell| u32::from(cell) + 1));
             for list in [own, theirs] {
@@ -114,6 +122,10 @@ impl Results for Saved<'_> {
                 }
                 numbers.extend(cite(rest));
             }
+            if !pairs.is_empty() {
+                numbers.push(pairs.len() as u32);
+                numbers.extend(pairs.as_flattened().iter().map(|&cell| u32::from(cell)));
+            }
             put(STEP, &numbers)?;
         }
         for (&key, links) in &stock.shelves {
@@ -122,9 +134,10 @@ impl Results for Saved<'_> {
             }
         }
         for (&key, candidates) in lock(&self.notes.candidates).iter() {
-            for &Candidate { cell, score, has_failed } in candidates {
+            for &Candidate { cell, score, has_failed, overruns } in candidates {
                 let [low, high] = [key as u32, (key >> 32) as u32];
-                put(CANDIDATE, &[low, high, cell as u32, score as u32, has_failed.into()])?;
+                let tries = u32::from(has_failed) + 2 * u32::from(overruns);
+                put(CANDIDATE, &[low, high, cell as u32, score as u32, tries])?;
             }
         }
         Ok(())

@@ -17,6 +17,8 @@ pub(super) struct Candidate {
     /// The engine's score or, once a try has failed, that of the position where it did.
     pub score: Score,
     pub has_failed: bool,
+    /// How many of its tries have run out of their budget.
+    pub overruns: u8,
 }
 
 #[derive(Default)]

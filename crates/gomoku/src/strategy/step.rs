@@ -3,16 +3,22 @@
 use std::{
     hash::{Hash, Hasher},
     mem::replace,
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
+use inarow_machine::memory::lock;
 use inarow_rules::Cell;
 
 use super::{
-    terms::{Packed, Stones, Terms},
-    windows::{Symmetry, Windows},
+    terms::{Packed, Replies, Stones, Terms},
+    windows::{Set, Symmetry, Windows},
 };
-use crate::board::Points;
+
+/// The most passes that a strategy can answer on the unbounded board: five would be a five.
+pub const MOST_PASSES: u8 = 4;
+/// A first stone does not count if it is further than this past a strategy's reach. Pairs within
+/// that distance keep it harmless: see `docs/proofs/five-in-a-row.md`.
+pub const PAIRS_REACH: u8 = 6;
 
 pub struct PlanNode {
     /// Its place in the library. It cites only steps before it.
@@ -22,7 +28,21 @@ pub struct PlanNode {
     pub size: f32,
     /// It wins within this many plies.
     pub plies: u16,
-    pub(super) terms: Packed,
+    /// The most passes that it answers on any line: 1 for a win by fours, 2 for one by threats.
+    pub order: u8,
+    /// On the unbounded board: how far from the middle it names points, until the first pass.
+    pub reach: u8,
+    /// A full library drops those of its small steps, as they follow from the plan.
+    pub(super) terms: Mutex<Option<Packed>>,
+}
+
+impl PlanNode {
+    pub(super) fn with_terms<T>(&self, windows: &Windows, read: impl FnOnce(&Packed) -> T) -> T {
+        if let Some(packed) = &*lock(&self.terms) {
+            return read(packed);
+        }
+        read(&self.plan.terms(windows).expect("a step is a strategy").0.pack())
+    }
 }
 
 /// A step, on the board as a symmetry turns it.
@@ -41,6 +61,8 @@ pub struct Plan {
     pub own: Box<[u16]>,
     /// The same for the defender's stones.
     pub theirs: Box<[u16]>,
+    /// On the unbounded board: from here on, a move on one point of these is answered by the other.
+    pub pairs: Box<[[u16; 2]]>,
     /// None if the move makes five.
     pub answers: Option<Answers>,
 }
@@ -80,9 +102,10 @@ impl Link {
     /// The step's plan, as it lies on the board.
     pub fn plan(&self, windows: &Windows) -> Plan {
         let image = |&cell: &u16| windows.image(self.symmetry, cell.into()) as u16;
-        let Plan { cell, own, theirs, .. } = &self.step.plan;
+        let Plan { cell, own, theirs, pairs, .. } = &self.step.plan;
         let [own, theirs] = [own, theirs].map(|cells| cells.iter().map(image).collect());
-        Plan { cell: cell.as_ref().map(image), own, theirs, answers: self.answers(windows) }
+        let pairs = pairs.iter().map(|pair| pair.each_ref().map(image)).collect();
+        Plan { cell: cell.as_ref().map(image), own, theirs, pairs, answers: self.answers(windows) }
     }
 
     /// Every step that it rests on, and then its own, each after those that it cites.
@@ -99,19 +122,19 @@ impl Link {
     }
 
     pub(super) fn terms(&self, windows: &Windows) -> Terms {
-        self.step.terms.unpack(windows, self.symmetry)
+        self.step.with_terms(windows, |terms| terms.unpack(windows, self.symmetry))
     }
 
     /// Whether the defender has none of the points that it needs.
     #[inline]
     pub(super) fn is_clear(&self, windows: &Windows, stones: &Stones) -> bool {
-        let back = windows.inverse(self.symmetry);
-        !stones.theirs.iter().any(|cell| self.step.terms.needs_clear(windows.image(back, cell)))
+        let is_taken = |cell| stones.theirs.has(windows.image(self.symmetry, cell));
+        !self.step.with_terms(windows, |terms| terms.clear().any(is_taken))
     }
 
     /// Whether it wins on this board.
     pub(super) fn wins(&self, windows: &Windows, stones: &Stones) -> bool {
-        self.is_clear(windows, stones) && self.terms(windows).are_met(stones)
+        self.terms(windows).are_met(stones)
     }
 }
 
@@ -135,7 +158,7 @@ impl Answers {
     }
 
     /// Each answer but the last, with its replies.
-    pub fn groups(&self) -> impl Iterator<Item = (Points, &Link)> {
+    pub fn groups(&self) -> impl Iterator<Item = (Set, &Link)> {
         self.cases
             .chunk_by(|a, b| a.1 == b.1)
             .map(|group| (group.iter().map(|&(cell, _)| Cell::from(cell)).collect(), &group[0].1))
@@ -151,35 +174,63 @@ impl Plan {
         self.answers.iter().flat_map(Answers::links)
     }
 
-    /// Its terms, unless it is no strategy. A plan from a file may be anything.
-    pub(super) fn terms(&self, windows: &Windows) -> Option<Terms> {
+    /// Whether the answer to a pass has room for no stone at all, so that the first must be far.
+    pub fn is_far(&self, windows: &Windows) -> bool {
+        let order = self.answers.as_ref().map(|answers| answers.rest.step.order);
+        windows.is_unbounded && order == Some(MOST_PASSES)
+    }
+
+    /// Its terms and its reach, unless it is no strategy. A plan from a file may be anything.
+    pub(super) fn terms(&self, windows: &Windows) -> Option<(Terms, u8)> {
+        let (mut terms, mut named) = self.plain_terms(windows)?;
+        for pair in self.pairs.iter().map(|pair| pair.map(Cell::from)) {
+            terms = terms.with_pair(windows, pair).filter(|_| windows.is_unbounded)?;
+            named |= Set::from_iter(pair);
+        }
+        if !windows.is_unbounded {
+            return Some((terms, 0));
+        }
+        let cases = self.answers.iter().flat_map(|answers| &answers.cases);
+        let reaches = named.iter().map(|cell| windows.distance(cell));
+        Some((terms, reaches.chain(cases.map(|(_, link)| link.step.reach)).max()?))
+    }
+
+    /// Its terms without the pairs, and the points that are no replies of the rest.
+    fn plain_terms(&self, windows: &Windows) -> Option<(Terms, Set)> {
         let set = |cells: &[u16]| {
             let point = |&cell: &u16| Some(Cell::from(cell)).filter(|&cell| cell < windows.cells());
-            cells.iter().map(point).collect::<Option<Points>>()
+            cells.iter().map(point).collect::<Option<Set>>()
         };
         let (played, own, theirs) =
             (set(self.cell.as_slice())?, set(&self.own)?, set(&self.theirs)?);
         let mut terms = Terms::new(windows, own, theirs);
         let Some(answers) = &self.answers else {
             let cell = played.first()?;
-            let mut fives = windows.through(cell).map(|window| windows.set(window));
-            return fives.any(|five| five == own | played).then(|| terms.before(windows, cell));
+            let fives = windows.through(cell).map(|window| windows.set(window));
+            let mut fives = fives.filter(|five| five.len() == 5);
+            return fives
+                .any(|five| five == own | played)
+                .then(|| (terms.before(windows, cell), own | theirs | played));
         };
         let next = |link: &Link| {
-            let is_citable =
-                link.symmetry < windows.symmetries().end && link.step.plan.cell.is_some();
+            let is_citable = link.symmetry < windows.symmetries().end
+                && link.step.plan.cell.is_some()
+                && !link.step.plan.is_far(windows);
             is_citable.then(|| link.terms(windows))
         };
-        let mut others = Points::below(windows.cells()) - played - own - theirs;
+        let mut others = windows.all - played - own - theirs;
         if answers.cases.iter().any(|&(cell, _)| Cell::from(cell) >= windows.cells()) {
             return None;
         }
         for (replies, link) in answers.groups() {
-            terms.allow(windows, &replies, &next(link)?)?;
+            terms.allow(windows, &replies, Replies::Case, &next(link)?)?;
             others -= replies;
         }
         let rest = next(&answers.rest)?;
-        terms.allow(windows, &(others - rest.own - rest.theirs), &rest)?;
-        Some(played.iter().fold(terms, |terms, cell| terms.before(windows, cell)))
+        others -= rest.own | rest.theirs;
+        let kind = if self.is_far(windows) { Replies::Far } else { Replies::Rest };
+        terms.allow(windows, &others, kind, &rest)?;
+        let terms = played.iter().fold(terms, |terms, cell| terms.before(windows, cell));
+        Some((terms, windows.all - others))
     }
 }

@@ -8,6 +8,7 @@ use inarow_testing::{Minimax, gomoku as game, long_wins};
 use super::{
     Ending, Strategist,
     book::{Booked, StrategyBook},
+    library::Library,
     step::Link,
     terms::Stones,
     windows::Windows,
@@ -18,7 +19,7 @@ use crate::{
         dfpn::Dfpn,
         question::{Question, Style},
     },
-    tests::{changed, control, plies_for},
+    tests::{SMALL, changed, control, plies_for},
 };
 
 fn strategist(position: &Position, threads: usize) -> Strategist {
@@ -28,7 +29,7 @@ fn strategist(position: &Position, threads: usize) -> Strategist {
 /// Positions with eight free points, each with its winner and a strategy.
 fn wins(seed: u64) -> impl Iterator<Item = (Position, Player, Link)> {
     let plies = |position: &Position| {
-        let mut dfpn = Dfpn::new(position.game(), 1 << 20).unwrap();
+        let mut dfpn = Dfpn::new(position.game(), SMALL).unwrap();
         dfpn.board.load(position);
         Player::BOTH.into_iter().find_map(|attacker| {
             let win =
@@ -58,7 +59,7 @@ fn a_strategy_wins_on_every_board_that_meets_its_terms() {
             else {
                 continue;
             };
-            if link.wins(&windows, &Stones::new(&windows, &Board::new(&next), winner)) {
+            if link.wins(&windows, &Stones::new(&windows, &next, winner)) {
                 assert!(is_in_time(plies_for(winner, &next, &mut minimax)), "{next:?}");
                 (current, met) = (next, met + 1);
             } else {
@@ -120,4 +121,21 @@ fn a_search_goes_on_from_its_checkpoint_on_any_number_of_threads() {
     std::fs::write(file.path(), "").unwrap();
     let slices = (0..40).take_while(|round| !run(1 + round % 2, whole / 4 * 3).0).count();
     assert!((1..40).contains(&slices), "{slices}");
+}
+
+#[test]
+fn a_library_shrinks_to_its_memory_and_still_wins() {
+    let position = Setup::new(Kind::Gomoku).position("h8 a1 i9 g10").unwrap();
+    let bytes_within = |memory| {
+        let mut strategist = strategist(&position, 1);
+        strategist.library = Library::new(position.game(), memory);
+        let Ending::Won(_, link) = strategist.find(&position, &control()).unwrap() else {
+            panic!()
+        };
+        let windows = &strategist.library.windows;
+        assert!(link.wins(windows, &Stones::new(windows, &position, Player::X)));
+        strategist.library.bytes()
+    };
+    let ample = bytes_within(usize::MAX);
+    assert!(bytes_within(ample / 4 * 3) <= ample / 4 * 3);
 }

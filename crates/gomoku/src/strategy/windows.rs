@@ -1,10 +1,17 @@
 //! The windows of a board, which are its rows of five points, and its symmetries.
+//!
+//! On the unbounded board a window may have fewer points, as the others have no name. The last has
+//! none, and stands for all that are far away.
 
 use std::collections::HashMap;
 
+use inarow_engine::cells::Cells;
 use inarow_rules::{Cell, Game, Player};
 
-use crate::board::{Points, stone_hash};
+use crate::board::stone_hash;
+
+pub const MOST_CELLS: usize = 2048;
+pub type Set = Cells<{ MOST_CELLS / 64 }>;
 
 /// A reflection or turn of the board, as [`Game::turned`] numbers them.
 pub type Symmetry = u8;
@@ -31,7 +38,9 @@ impl Label {
 
 pub struct Windows {
     /// The points of each window.
-    pub points: Vec<[u16; 5]>,
+    pub points: Vec<Vec<Cell>>,
+    pub all: Set,
+    pub is_unbounded: bool,
     /// For each point, the windows through it.
     through: Vec<Vec<u16>>,
     /// For each symmetry, where it takes each point.
@@ -44,21 +53,20 @@ pub struct Windows {
 
 impl Windows {
     pub fn new(game: &Game) -> Windows {
-        let sorted = |mut window: [u16; 5]| {
-            window.sort_unstable();
-            window
-        };
-        let points: Vec<[u16; 5]> =
-            game.lines().map(|line| sorted(std::array::from_fn(|i| line[i] as u16))).collect();
+        let points = game.traces();
         let mut through = vec![Vec::new(); game.cells()];
         for (window, index) in points.iter().zip(0..) {
-            window.iter().for_each(|&cell| through[usize::from(cell)].push(index));
+            window.iter().for_each(|&cell| through[cell].push(index));
         }
         let images = |turn| (0..game.cells()).map(|cell| game.turned(turn, cell)).collect();
         let point_images: Vec<Vec<Cell>> = (0..game.turns()).map(images).collect();
         let places: HashMap<_, u16> = points.iter().zip(0..).collect();
         let window_images = point_images.iter().map(|map| {
-            let image = |window: &[u16; 5]| sorted(window.map(|cell| map[Cell::from(cell)] as u16));
+            let image = |window: &[Cell]| {
+                let mut image: Vec<Cell> = window.iter().map(|&cell| map[cell]).collect();
+                image.sort_unstable();
+                image
+            };
             points.iter().map(|window| places[&image(window)]).collect()
         });
         let product = |first: &Vec<Cell>, second: &Vec<Cell>| {
@@ -69,7 +77,8 @@ impl Windows {
             .iter()
             .map(|first| point_images.iter().map(|second| product(first, second)).collect());
         let (window_images, products) = (window_images.collect(), products.collect());
-        Windows { points, through, point_images, window_images, products }
+        let (all, is_unbounded) = (Set::below(game.cells()), game.is_unbounded());
+        Windows { points, all, is_unbounded, through, point_images, window_images, products }
     }
 
     pub fn cells(&self) -> usize {
@@ -81,8 +90,14 @@ impl Windows {
         self.through[cell].iter().map(|&window| window.into())
     }
 
-    pub fn set(&self, window: usize) -> Points {
-        self.points[window].into_iter().map(Cell::from).collect()
+    pub fn set(&self, window: usize) -> Set {
+        self.points[window].iter().copied().collect()
+    }
+
+    /// In moves of a chess king, from the middle of the unbounded board's window.
+    pub fn distance(&self, cell: Cell) -> u8 {
+        let side = self.cells().isqrt();
+        (cell % side).abs_diff(side / 2).max((cell / side).abs_diff(side / 2)) as u8
     }
 
     pub fn symmetries(&self) -> std::ops::Range<Symmetry> {
@@ -106,7 +121,7 @@ impl Windows {
     }
 
     #[inline]
-    pub fn images(&self, symmetry: Symmetry, set: &Points) -> Points {
+    pub fn images<const W: usize>(&self, symmetry: Symmetry, set: &Cells<W>) -> Cells<W> {
         match symmetry {
             0 => *set,
             _ => set.iter().map(|cell| self.image(symmetry, cell)).collect(),
@@ -114,7 +129,7 @@ impl Windows {
     }
 
     /// Names the stones of the attacker and of the defender, however the board is turned.
-    pub fn label(&self, own: &Points, theirs: &Points) -> Label {
+    pub fn label(&self, own: &Set, theirs: &Set) -> Label {
         let mut hashes = [0; 8];
         for (stones, player) in [own, theirs].into_iter().zip(Player::BOTH) {
             for cell in stones.iter() {

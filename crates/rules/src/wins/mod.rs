@@ -59,7 +59,7 @@ impl Board {
             Geometry::Listed(lines) => listed = Some(&lines[..]),
             _ if small::suits(game) => looped = Some(small::lines(game, held)),
             Geometry::Row => streamed = Markers::in_row(&self.cells, Some(player), game.k()),
-            Geometry::Grid => {
+            Geometry::Grid | Geometry::Plane => {
                 streamed = Markers::in_grid(&self.cells, Some(player), game.width(), game.k())
             }
         }

@@ -8,7 +8,7 @@ use inarow_engine::{
 };
 use inarow_gomoku::{
     exact::{
-        dfpn::{Dfpn, Tree},
+        dfpn::{Dfpn, Forest},
         question::{Fact, Question, Style},
     },
     strategy::Strategist,
@@ -44,7 +44,7 @@ enum Second {
 
 /// One way to settle whether a player wins.
 enum Attempt {
-    Search(Style, Tree),
+    Search(Style, Forest),
     /// A defender who can keep every window from being filled does not lose, unless by a foul.
     Breaker(Position),
     /// In freestyle, the search over lines answers for both players.
@@ -96,7 +96,7 @@ impl Five {
     pub fn new(game: &Game, resources: Resources) -> Result<Five, SolveError> {
         let spare = Resources { memory: resources.memory / 2, ..resources };
         let memory = resources.memory - spare.memory;
-        let dfpn = Dfpn::new(game, memory)
+        let dfpn = Dfpn::new(game, Resources { memory, ..resources })
             .map_err(|source| SolveError::Memory { bytes: memory, source })?;
         Ok(Five { dfpn, planner: Planner::default(), spare, second: None })
     }
@@ -156,7 +156,7 @@ impl Five {
                         defence = if attacker == position.to_move() { defence } else { best };
                     }
                     Some(_) if matches!(attempts[index].1, Attempt::Search(Style::Threats, _)) => {
-                        attempts[index].1 = Attempt::Search(Style::SlowThreats, Tree::default())
+                        attempts[index].1 = Attempt::Search(Style::SlowThreats, Forest::default())
                     }
                     Some(_) => drop(attempts.remove(index)),
                     None if control.should_stop() => return Ok(Verdict::UNKNOWN),
@@ -199,7 +199,7 @@ impl Five {
         for attacker in [ahead, ahead.other()] {
             attempts.extend(
                 [Style::Threats, Style::Fours, Style::Any]
-                    .map(|style| (attacker, Attempt::Search(style, Tree::default()))),
+                    .map(|style| (attacker, Attempt::Search(style, Forest::default()))),
             );
             if !game.is_positional() && !game.rule().restricts(attacker.other()) {
                 let disarmed = game.clone().with_maker_breaker(true).with_first(attacker);

@@ -16,8 +16,8 @@ pub enum ProveError {
     Solve(#[from] SolveError),
     #[error("the position is a draw, and under the rule {0} only wins have proofs")]
     Rule(Rule),
-    #[error("the game has ended by a foul, which a diagram cannot show: prove an earlier position")]
-    Foul,
+    #[error("no win was found, and on the unbounded board only wins have proofs")]
+    NoWinFound,
     #[error("the search was stopped before the proof was complete")]
     Stopped,
     #[error("the proof would pass the limit of {limit} steps")]

@@ -11,11 +11,12 @@ use inarow_gomoku::strategy::{
     Ending, Strategist,
     library::Library,
     step::{Answers, Link, Plan},
+    windows::Windows,
 };
 use inarow_rules::{Cell, Game, Length, Outcome, Player, Position};
 
 use super::{Job, Output, ProveError, Prover};
-use crate::{Solver, five::suits_strategist};
+use crate::five::suits_strategist;
 
 impl Prover {
     /// Positions whose proofs make up nearly all of the work of proving `position`. They can be
@@ -29,7 +30,7 @@ impl Prover {
         position: &Position,
         query: &Query,
     ) -> Result<Vec<Position>, ProveError> {
-        Solver::supports(position.game())?;
+        super::supports(position.game())?;
         let control = &Control::new(query).unsaved();
         if position.is_over() || !suits_strategist(position, control) {
             return Ok(Vec::new());
@@ -43,7 +44,16 @@ impl Prover {
         symmetries
             .retain(|map| map.iter().zip(cells).all(|(&image, &holder)| cells[image] == holder));
         let is_least = |&reply: &Cell| symmetries.iter().all(|map| map[reply] >= reply);
-        let lemmas = next.moves().filter(is_least).filter_map(|reply| next.after(reply).ok());
+        // On the unbounded board, further replies are answered by mending one strategy.
+        let (side, is_bounded) = (position.game().width(), !position.game().is_unbounded());
+        let is_near = |&reply: &Cell| {
+            is_bounded || [reply % side, reply / side].iter().all(|at| at.abs_diff(side / 2) <= 7)
+        };
+        let lemmas = next
+            .moves()
+            .filter(is_least)
+            .filter(is_near)
+            .filter_map(|reply| next.after(reply).ok());
         Ok(lemmas.filter(|lemma| suits_strategist(lemma, control)).collect())
     }
 
@@ -97,13 +107,15 @@ impl Prover {
         let steps = root.steps();
         // By their numbers in the library.
         let (mut places, mut uses) =
-            (vec![0; strategist.library.steps()], vec![0; strategist.library.steps()]);
+            (vec![0; strategist.library.numbers()], vec![0; strategist.library.numbers()]);
         for (place, step) in steps.iter().enumerate() {
             places[step.number as usize] = place;
             step.plan.links().for_each(|link| uses[link.step.number as usize] += 1);
         }
         for step in steps {
-            let play = play(&step.plan, |link| (places[link.step.number as usize], link.symmetry));
+            let play = play(&step.plan, &strategist.library.windows, |link| {
+                (places[link.step.number as usize], link.symmetry)
+            });
             out.play(Play { uses: Some(uses[step.number as usize]), ..play }, control)?;
         }
         out.write(&Record::End).map(|()| true)
@@ -123,7 +135,7 @@ impl Prover {
     }
 }
 
-fn play(plan: &Plan, cite: impl Fn(&Link) -> Cited) -> Play {
+fn play(plan: &Plan, windows: &Windows, cite: impl Fn(&Link) -> Cited) -> Play {
     let list = |cells: &[u16]| cells.iter().map(|&cell| cell.into()).collect();
     let groups = plan.answers.iter().flat_map(Answers::groups);
     Play {
@@ -132,6 +144,8 @@ fn play(plan: &Plan, cite: impl Fn(&Link) -> Cited) -> Play {
         theirs: list(&plan.theirs),
         cases: groups.map(|(replies, link)| (replies.iter().collect(), cite(link))).collect(),
         rest: plan.answers.as_ref().map(|answers| cite(&answers.rest)),
+        pairs: plan.pairs.iter().map(|pair| pair.map(Cell::from)).collect(),
+        far: plan.is_far(windows),
         uses: None,
     }
 }
@@ -153,5 +167,6 @@ fn add(library: &Library, play: &Play, links: &[Link]) -> Option<Link> {
         None => None,
     };
     let cell = list(play.cell.as_slice())?.first().copied();
-    library.add(Plan { cell, own: list(&play.own)?, theirs: list(&play.theirs)?, answers })
+    let pairs = list(play.pairs.as_flattened())?.as_chunks().0.into();
+    library.add(Plan { cell, own: list(&play.own)?, theirs: list(&play.theirs)?, pairs, answers })
 }

@@ -13,9 +13,9 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 
 use flate2::{Compression, write::GzEncoder};
 use inarow_check::{Meter, Theorem, VerifyError, format::MOST_STEPS, verify_metered};
-use inarow_engine::{Control, Query};
+use inarow_engine::{Control, Query, SolveError};
 use inarow_gomoku::strategy::Strategist;
-use inarow_rules::{Outcome, Position};
+use inarow_rules::{Game, Outcome, Position};
 
 pub use self::error::ProveError;
 use self::output::{Job, Output};
@@ -66,7 +66,7 @@ impl Prover {
         query: &Query,
         mut proof: impl Write,
     ) -> Result<Theorem, ProveError> {
-        Solver::supports(position.game())?;
+        supports(position.game())?;
         let draft = tempfile::spooled_tempfile(IN_MEMORY);
         let mut text = BufWriter::new(GzEncoder::new(draft, Compression::new(4)));
         let mut out = Output { text: &mut text, steps: 0, max_steps: self.max_steps };
@@ -95,11 +95,11 @@ impl Prover {
     fn write(&mut self, job: Job, out: &mut Output) -> Result<(), ProveError> {
         let (position, game) = (job.position, job.position.game());
         match Outcome::of_ended(position) {
-            Some(_) if position.foul().is_some() => return Err(ProveError::Foul),
             Some(outcome) => return out.claim(position, outcome).map(drop),
             None if suits_strategist(position, job.control) && self.write_win(job, out)? => {
                 return Ok(());
             }
+            None if game.is_unbounded() => return Err(ProveError::NoWinFound),
             None => self.strategist = None,
         }
         if game.has_gravity() {
@@ -110,6 +110,14 @@ impl Prover {
         } else {
             threats::prove(job, &mut self.solver, out)
         }
+    }
+}
+
+/// Refuses a game that is past the prover's limits.
+fn supports(game: &Game) -> Result<(), SolveError> {
+    match game.is_unbounded() && Strategist::supports(game) {
+        true => Ok(()),
+        false => Solver::supports(game),
     }
 }
 
