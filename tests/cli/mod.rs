@@ -8,6 +8,8 @@ mod explore;
 mod files;
 mod gomocup;
 mod gomoku;
+#[cfg(unix)]
+mod manual;
 mod puzzles;
 mod signatures;
 mod streams;

@@ -49,7 +49,7 @@ function puzzleVerdict({ searches }, shown, { player, attempt, isListed }, hint)
   if (!attempt && isListed) return [`Puzzle ${game.source?.number} of ${record?.file.list.length}`, hint ?? record?.after(game, []).comment ?? ""];
   const played = game.line[game.depth];
   if (!attempt) return ["Try again", hint ?? `${sideName(view, player)} played ${moveWords(view, played)} here. Find a better move.`];
-  if (solves(shown)) return ["Right", record?.after(game, [attempt]).next.length ? "The board shows how it goes on." : "Every other move loses."];
+  if (solves(shown)) return ["Right", record?.after(game, [attempt]).next.length ? "The board shows how it goes on." : "That is the puzzle’s solution."];
   const review = searches.attempt;
   if (!review) return [searches.stateOf("attempt") === "failed" ? "Not judged" : "Judging…", view.status];
   const [[before, after], [fault]] = [review.positions, [...review.mistakes, ...review.lapses]];
