@@ -77,9 +77,9 @@ fn wander(
             .filter_map(|&(_, cell)| Some((cell, position.after(cell).ok()?)))
             .filter(|(_, next)| !next.is_over());
         let any = open.next()?;
-        let (cell, next) = match random.f64() < blunders || !can_win_at_once(&any.1) {
+        let (cell, next) = match random.f64() < blunders || !any.1.can_win_at_once() {
             true => any,
-            false => open.find(|(_, next)| !can_win_at_once(next)).unwrap_or(any),
+            false => open.find(|(_, next)| !next.can_win_at_once()).unwrap_or(any),
         };
         played.push(cell);
         position = next;
@@ -105,10 +105,4 @@ fn play_out(
         position.play(played[played.len() - 1]).ok()?;
     }
     (!position.is_over()).then_some((played, position))
-}
-
-/// Whether the player to move can complete a line.
-fn can_win_at_once(position: &Position) -> bool {
-    let wins = |next: Position| next.status() == Status::Line(position.to_move());
-    position.moves().any(|cell| position.after(cell).is_ok_and(wins))
 }

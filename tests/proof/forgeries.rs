@@ -158,7 +158,7 @@ fn plays_under_freestyle_must_allow_for_every_reply() {
         (".XXX.O", "[0,1]", "[0,0]", "needs that cell"),
         ("..XX..", "[1,2,3,4]", "[2,3,4]", "must make five"),
         (".XXX..", "[0,1]", "[0,4]", "no such symmetry"),
-        (".XXX..", "[0,1]", "[1,0]", "no play that is left"),
+        (".XXX..", "[0,1]", "[1,0]", "cites no play with a move"),
         (".XXX..", "[[0],", "[[6],", "off the board"),
         (".XXXX.", r#""cell":4,"#, "", "wrong player's turn"),
     ] {

@@ -65,9 +65,7 @@ impl Idea {
         let turn = moves.len().checked_sub(2)?;
         let (cornered, fork) = (&positions[turn], turn.checked_sub(1).map(|index| moves[index]));
         let game = start.game();
-        let wins = |position: &Position| -> Vec<Cell> {
-            position.moves().filter(|&cell| position.board().completes_line(winner, cell)).collect()
-        };
+        let wins = |position: &Position| position.winning_moves(winner).collect::<Vec<_>>();
         let is_five = game.is_five_in_a_row();
         match wins(cornered)[..] {
             [] if game.has_gravity()

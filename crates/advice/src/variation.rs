@@ -31,8 +31,7 @@ impl Variation {
         let forces = |&cell: &Cell| {
             let is_winners = now.to_move() == winner;
             now.play(cell).expect("a legal move");
-            (is_winners && !now.is_over())
-                .then(|| now.moves().any(|cell| now.board().completes_line(winner, cell)))
+            (is_winners && !now.is_over()).then(|| now.winning_moves(winner).next().is_some())
         };
         let forcing: Vec<bool> = moves.iter().filter_map(forces).collect();
         let is_by_fours =

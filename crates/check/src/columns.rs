@@ -38,7 +38,7 @@ impl Walk {
             return Ok(self.is_settled(position));
         }
         if position.to_move() == self.prover {
-            if position.moves().any(|cell| position.board().completes_line(self.prover, cell)) {
+            if position.can_win_at_once() {
                 return Ok(true);
             }
             let cell = choose(position)?;

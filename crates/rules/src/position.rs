@@ -109,6 +109,16 @@ impl Position {
         (0..choices).filter_map(|choice| self.cell_for(choice).ok())
     }
 
+    /// The moves with which `player` would complete a line, whoever is to move.
+    pub fn winning_moves(&self, player: Player) -> impl Iterator<Item = Cell> + '_ {
+        self.moves().filter(move |&cell| self.board.completes_line(player, cell))
+    }
+
+    /// Whether the player to move can complete a line.
+    pub fn can_win_at_once(&self) -> bool {
+        self.winning_moves(self.to_move()).next().is_some()
+    }
+
     /// The cell that one of the game's [choices](Game::choices) fills, if it is a legal move.
     pub fn cell_for(&self, choice: usize) -> Result<Cell, MoveError> {
         if self.game().has_gravity() {

@@ -27,8 +27,7 @@ fn after(position: &Position, cell: Cell) -> Position {
 }
 
 fn loses_at_once(position: &Position, cell: Cell) -> bool {
-    let next = after(position, cell);
-    next.moves().any(|reply| next.board().completes_line(next.to_move(), reply))
+    after(position, cell).can_win_at_once()
 }
 
 impl Solver {

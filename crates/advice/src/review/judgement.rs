@@ -257,9 +257,6 @@ impl Course<'_> {
 /// Whether every move of a position that is not over lets the other player win at once.
 fn loses_in_two(position: &Position) -> bool {
     let winner = position.to_move().other();
-    let wins = |next: Position| {
-        next.winner() == Some(winner)
-            || next.moves().any(|cell| next.board().completes_line(winner, cell))
-    };
+    let wins = |next: Position| next.winner() == Some(winner) || next.can_win_at_once();
     position.moves().all(|cell| position.after(cell).is_ok_and(wins))
 }

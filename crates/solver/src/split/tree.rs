@@ -45,7 +45,7 @@ impl Tree {
         let (mut next, limit) = (0, MAX_CELLS / game.cells());
         while let Some(node) = tree.nodes.get(next).filter(|_| next == 0 || !control.should_stop())
         {
-            if node.position.ply() < last_ply && (next == 0 || !can_win_at_once(&node.position)) {
+            if node.position.ply() < last_ply && (next == 0 || !node.position.can_win_at_once()) {
                 let position = node.position.clone();
                 let mut moves: Vec<Cell> = position.moves().collect();
                 moves.sort_by_key(|&cell| -lines_through[cell]);
@@ -64,7 +64,7 @@ impl Tree {
         }
         for index in (0..tree.nodes.len()).take_while(|_| !control.should_stop()) {
             let node = &tree.nodes[index];
-            if node.children.is_empty() && can_win_at_once(&node.position) {
+            if node.children.is_empty() && node.position.can_win_at_once() {
                 tree.set(&Finding::of(&node.position, Outcome::Win(Length::Exact(1))));
             }
         }
@@ -170,8 +170,4 @@ impl Tree {
         let best = root.children.iter().find(|&&(_, child)| -self.nodes[child].high >= root.low);
         (outcome, best.map(|&(cell, _)| cell))
     }
-}
-
-fn can_win_at_once(position: &Position) -> bool {
-    position.moves().any(|cell| position.board().completes_line(position.to_move(), cell))
 }
