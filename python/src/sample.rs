@@ -7,7 +7,6 @@ use inarow::{
     Cell, Position, Solver,
     notation::move_list,
     play::{Level, Opponent},
-    rules::Status,
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
 

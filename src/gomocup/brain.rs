@@ -199,7 +199,7 @@ impl Brain {
         let least = reserve(threads) + Solver::MIN_MEMORY;
         ensure!(memory >= least, "it needs at least {least} bytes of memory, not {memory}");
         let kept = self.solver.take().filter(|(made_for, _)| *made_for == (memory, threads));
-        let new = || Solver::new().with_threads(threads).with_memory(memory - reserve(threads));
+        let new = || Solver::for_gomoku(threads, memory - reserve(threads));
         let solver = kept.map_or_else(new, |kept| kept.1);
         Ok(Turn {
             position,

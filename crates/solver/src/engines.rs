@@ -66,14 +66,15 @@ impl EngineKind {
 #[derive(Clone)]
 pub enum Openings {
     None,
-    BuiltIn,
+    /// With what gives Connect Four's. A program that never names that is 4 MB smaller.
+    BuiltIn(Option<fn() -> Book>),
     Given(Arc<Book>),
 }
 
 impl Openings {
     fn of(&self, game: &Game) -> Option<Arc<Book>> {
         match self {
-            Openings::BuiltIn if Standard::is(game) => Some(Arc::new(Book::built_in())),
+            Openings::BuiltIn(Some(book)) if Standard::is(game) => Some(Arc::new(book())),
             Openings::Given(book) if book.game() == game => Some(Arc::clone(book)),
             _ => None,
         }

@@ -31,7 +31,7 @@ impl Default for Solver {
     fn default() -> Solver {
         let threads = thread::available_parallelism().map_or(1, NonZero::get);
         let resources = Resources { threads, memory: Solver::DEFAULT_MEMORY };
-        Solver::with(resources, Openings::BuiltIn)
+        Solver::with(resources, Openings::BuiltIn(Some(Book::built_in)))
     }
 }
 
@@ -46,6 +46,13 @@ impl Solver {
     /// A solver that uses every core, the default memory and the built-in opening book.
     pub fn new() -> Solver {
         Solver::default()
+    }
+
+    /// A solver that has only gomoku's built-in book, for a program that must be small.
+    #[doc(hidden)]
+    pub fn for_gomoku(threads: usize, memory: usize) -> Solver {
+        let solver = Solver::with(Resources { threads, memory }, Openings::BuiltIn(None));
+        solver.with_threads(threads).with_memory(memory)
     }
 
     /// Uses this many threads, from 1 to [`MAX_THREADS`](Solver::MAX_THREADS). With one, node
