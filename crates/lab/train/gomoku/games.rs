@@ -101,20 +101,6 @@ pub(super) fn opening(
     cells
 }
 
-/// Up to three stones, each near the middle or anywhere. Every game that is reviewed begins so, and
-/// the network judges such a bare board badly unless it has met many.
-pub(super) fn first_stones(game: &Game, random: &mut fastrand::Rng) -> Vec<Cell> {
-    let mut cells = Vec::new();
-    for _ in 0..random.usize(..=3) {
-        let spread = [0, 1, 2, 4, usize::MAX][random.usize(..5)];
-        let cell = near(game, [game.width() / 2, game.height() / 2], spread, random);
-        if !cells.contains(&cell) {
-            cells.push(cell);
-        }
-    }
-    cells
-}
-
 /// Points round some place, as in Swap2, or in ever larger central squares, as renju's rules ask.
 fn scatter(game: &Game, random: &mut fastrand::Rng) -> Vec<Cell> {
     let sides = [game.width(), game.height()];
@@ -127,15 +113,12 @@ fn scatter(game: &Game, random: &mut fastrand::Rng) -> Vec<Cell> {
             (sides.map(|side| random.usize(place(side))), spreads)
         }
     };
-    spreads.into_iter().map(|spread| near(game, middle, spread, random)).collect()
-}
-
-/// A point at most `spread` from a column and row.
-fn near(game: &Game, [column, row]: [usize; 2], spread: usize, random: &mut fastrand::Rng) -> Cell {
-    let mut round = |middle: usize, side: usize| {
-        random.usize(middle.saturating_sub(spread)..=middle.saturating_add(spread).min(side - 1))
+    let point = |spread| {
+        let near =
+            |i: usize| middle[i].saturating_sub(spread)..sides[i].min(middle[i] + spread + 1);
+        random.usize(near(1)) * game.width() + random.usize(near(0))
     };
-    round(row, game.height()) * game.width() + round(column, game.width())
+    spreads.into_iter().map(point).collect()
 }
 
 /// Plays on from `opening`, with so many `nodes` a move. X has the first of the `engines`, and O the

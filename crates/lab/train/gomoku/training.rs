@@ -77,11 +77,8 @@ impl Training {
         let play = |_| {
             let game = games::any_game(random);
             let mut engine = games::engine(&networks[game.rule() as usize], self.nodes);
-            let opening = match random.u8(..10) {
-                0..4 => games::first_stones(&game, random),
-                4 => games::opening(&mut engine, &game, None, random),
-                _ => games::opening(&mut engine, &game, Some(self.nodes / 2), random),
-            };
+            let balanced = (random.f32() < 0.8).then_some(self.nodes / 2);
+            let opening = games::opening(&mut engine, &game, balanced, random);
             games::play(&game, &opening, &mut [engine], self.nodes, Some(random))
         };
         Ok((0..self.games).map(play).collect())
