@@ -242,6 +242,23 @@ fn a_move_is_valued_alike_whether_it_is_made_or_not() {
     }
 }
 
+/// A stone in the open changes the most points.
+#[test]
+fn a_value_does_not_depend_on_the_boards_before_it() {
+    let mut random = fastrand::Rng::with_seed(11);
+    for &rule in Rule::ALL.iter().cycle().take(20) {
+        let (mut board, network) = (Board::empty(&game(rule, 15, 15)), Network::trained(rule));
+        let mut evaluator = Evaluator::new(network);
+        for _ in 0..8 {
+            let cell = random.choice(board.free().iter().collect::<Vec<_>>()).unwrap();
+            let ahead = evaluator.value_after(&board, cell);
+            board.make(cell);
+            let afresh = Evaluator::new(network).value(&board);
+            assert_eq!([ahead, evaluator.value(&board)], [afresh; 2], "{rule}");
+        }
+    }
+}
+
 #[test]
 fn weights_of_another_version_or_shape_are_refused() {
     let file = Network::built_in();

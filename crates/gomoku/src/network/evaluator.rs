@@ -10,6 +10,8 @@ use crate::board::{Board, MOST_CELLS, Points, STAR, Sight};
 const POLICY_UNIT: f32 = 256.0;
 /// And in a move's logit.
 pub const LOGIT_UNIT: f32 = POLICY_UNIT * UNIT as f32;
+/// The changes in so many points' features add up within 16 bits. A stone changes more points.
+const SUMMED: usize = (i16::MAX / (UNIT - 1)) as usize;
 
 /// The features of the boards that it has seen, each built on one with fewer stones. So a search pays
 /// for the points of a move once, and for next to nothing on taking it back.
@@ -73,18 +75,20 @@ impl<'a> Evaluator<'a> {
                 let (mut total, digit) = (self.catch_up(board), board.mover() as u32 + 1);
                 let (network, features, places) = (self.network, &self.features[..], &*self.places);
                 let old = |cell: Cell| &features[usize::from(places[cell % MOST_CELLS])].0;
-                let mut change = [0i16; FEATURES];
-                (0..FEATURES).for_each(|i| change[i] = -old(cell)[i]);
+                (0..FEATURES).for_each(|i| total[i] -= i32::from(old(cell)[i]));
                 let (stale, count) = free_sights(board, cell);
-                for &Sight { cell, direction, weight } in &stale[..count] {
-                    let mut codes = board.codes(cell.into());
-                    for (own, code) in (0..).zip(&mut codes) {
-                        *code += if own == direction { weight * digit } else { 0 };
+                for part in stale[..count].chunks(SUMMED) {
+                    let mut change = [0; FEATURES];
+                    for &Sight { cell, direction, weight } in part {
+                        let mut codes = board.codes(cell.into());
+                        for (own, code) in (0..).zip(&mut codes) {
+                            *code += if own == direction { weight * digit } else { 0 };
+                        }
+                        let new = network.features(network.index.rows_of(codes));
+                        add_difference(&mut change, &new.0, old(cell.into()));
                     }
-                    let new = network.features(network.index.rows_of(codes));
-                    add_difference(&mut change, &new.0, old(cell.into()));
+                    (0..FEATURES).for_each(|i| total[i] += i32::from(change[i]));
                 }
-                (0..FEATURES).for_each(|i| total[i] += i32::from(change[i]));
                 network.layers(&total, board.mover().other()).value
             },
         )
@@ -162,34 +166,33 @@ impl<'a> Evaluator<'a> {
                 self.features.resize(end + STAR, Row([0; FEATURES]));
                 self.replaced.resize(end + STAR, [0; 2]);
             }
-            let change;
-            (change, end) = self.renew(board, stone, end);
-            (0..FEATURES).for_each(|i| total[i] += i32::from(change[i]));
+            let (mut stale, count) = free_sights(board, stone);
+            stale[count].cell = stone as u16;
+            for part in stale[..=count].chunks(SUMMED) {
+                let change = self.renew(board, part, end);
+                (0..FEATURES).for_each(|i| total[i] += i32::from(change[i]));
+                end += part.len();
+            }
         }
         self.valued = None;
         self.frames.push(Frame { stones: [*x, *o], total, end });
         total
     }
 
-    /// Writes the features of a `stone` and of the free points that see it, from `end` on. Gives
-    /// the change in their sum, and the new end.
+    /// Writes the features of the `stale` points, from `end` on. Gives the change in their sum.
     #[inline(always)]
-    fn renew(&mut self, board: &Board, stone: Cell, end: usize) -> ([i16; FEATURES], usize) {
-        let (mut stale, count) = free_sights(board, stone);
-        stale[count].cell = stone as u16;
+    fn renew(&mut self, board: &Board, stale: &[Sight], end: usize) -> [i16; FEATURES] {
         let (network, places, mut change) = (self.network, &mut *self.places, [0; FEATURES]);
         let (kept, added) = self.features.split_at_mut(end);
         let outputs = added.iter_mut().zip(&mut self.replaced[end..]).zip(end..);
-        for (&Sight { cell, .. }, ((features, replaced), place)) in
-            stale[..=count].iter().zip(outputs)
-        {
+        for (&Sight { cell, .. }, ((features, replaced), place)) in stale.iter().zip(outputs) {
             let before =
                 std::mem::replace(&mut places[usize::from(cell) % MOST_CELLS], place as u16);
             let new = network.features(network.index.rows(board, cell.into()));
             add_difference(&mut change, &new.0, &kept[usize::from(before)].0);
             (*features, *replaced) = (new, [cell, before]);
         }
-        (change, end + count + 1)
+        change
     }
 }
 
@@ -204,7 +207,7 @@ fn free_sights(board: &Board, cell: Cell) -> ([Sight; STAR], usize) {
     (free, count)
 }
 
-/// This is exact while one stone changes a sum of features by less than 16.
+/// This is exact for up to [`SUMMED`] points.
 #[inline(always)]
 fn add_difference(sums: &mut [i16; FEATURES], new: &[i16; FEATURES], old: &[i16; FEATURES]) {
     (0..FEATURES).for_each(|i| sums[i] = sums[i].wrapping_add(new[i].wrapping_sub(old[i])));
