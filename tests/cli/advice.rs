@@ -144,6 +144,14 @@ fn a_review_charts_the_estimate_and_marks_a_mistake_as_resting_on_it() {
 }
 
 #[test]
+fn the_usual_first_moves_are_no_mistakes() {
+    for game in ["h8 h9 --rule renju", "h8 i9 --rule renju", "h8 i9 --rule standard"] {
+        let found = answer(&format!("review gomoku {game} --time-limit 0.05"));
+        assert_eq!(found["mistakes"], json!([]), "{game}");
+    }
+}
+
+#[test]
 fn a_player_who_was_lost_from_the_start_is_shown_the_missed_block() {
     let found = answer("review connect4 4147424 --time-limit 60");
     let mistake = &found["mistakes"][0];

@@ -6,7 +6,7 @@ use inarow_engine::{By, Control, Forced, Monitor, Query, Verdict};
 use inarow_rules::{Cell, Outcome, Position};
 use inarow_solver::Solver;
 
-use crate::{Notebook, PlayError, estimate::Guess, guess, notebook::Note};
+use crate::{Notebook, PlayError, estimate::Guess, guess, notebook::Note, symmetry};
 
 const FIRST_TURN: Duration = Duration::from_millis(2);
 const LONGEST_GUESS: Duration = Duration::from_secs(1);
@@ -156,7 +156,7 @@ impl<'a> Analyst<'a> {
         self.rival(position, None, &control.for_time(time.min(LONGEST_GUESS)))
     }
 
-    /// The same apart from the move `played`, with all the time of `control`.
+    /// The same apart from the move `played` and its mirror images, with all the time of `control`.
     pub(super) fn rival(
         &mut self,
         position: &Position,
@@ -167,7 +167,10 @@ impl<'a> Analyst<'a> {
             let next = position.after(cell).expect("a legal move");
             matches!(self.recall(&next).outcome, Outcome::Win(_))
         };
-        let lost: Vec<Cell> = position.moves().filter(loses).chain(played).collect();
+        let mut classes = symmetry::classes(position, position.moves()).into_iter();
+        let same = played.and_then(|played| classes.find(|class| class.contains(&played)));
+        let lost: Vec<Cell> =
+            position.moves().filter(loses).chain(same.unwrap_or_default()).collect();
         Ok(guess::rank(self.solver, position, 1, &lost, control)?.into_iter().next())
     }
 }
