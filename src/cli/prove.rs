@@ -13,7 +13,13 @@ use crate::cli::{
     verify::theorem_text,
 };
 
+/// A proof is held whole, and that of 15x15 gomoku does not fit in a search's usual memory.
+const MEMORY: usize = 2 << 30;
+
 #[derive(clap::Args)]
+#[command(mut_arg("memory", |memory| {
+    memory.help("The most memory that the process may use, such as 256M or 4G [default: 2G]")
+}))]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -36,7 +42,8 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Ending {
+pub fn run(mut args: Args) -> Ending {
+    args.search.memory.get_or_insert(MEMORY);
     let inputs = [
         ("--lines", args.game.lines.as_deref()),
         ("--book", args.search.book.as_deref()),

@@ -12,6 +12,9 @@ const USUAL_SHARE: u32 = 16;
 const LARGEST_SHARE: u32 = 5;
 /// What is kept back from a move's time, for the pipes and for a busy machine. It is at most an eighth.
 const MARGIN: Duration = Duration::from_millis(20);
+/// A long game may have 200 moves to go when the time is spent, and each takes a few milliseconds.
+/// So this much of a match is never planned for, or a quarter of it if that is less.
+const RESERVE: Duration = Duration::from_secs(2);
 /// What the process gets, however small a table Yixin-Board asks for.
 const LEAST_MEMORY: usize = 32 << 20;
 
@@ -72,7 +75,9 @@ impl Info {
     }
 
     fn left(&self) -> Duration {
-        self.left.filter(|_| self.whole_match != Some(Duration::ZERO)).unwrap_or(Duration::MAX)
+        let reserve = RESERVE.min(self.whole_match.unwrap_or_default() / 4);
+        let left = self.left.filter(|_| self.whole_match != Some(Duration::ZERO));
+        left.map_or(Duration::MAX, |left| left.saturating_sub(reserve))
     }
 
     /// The most time for the next move. The match's last moments are kept for the pipes.
@@ -118,6 +123,6 @@ fn a_hard_move_may_take_more_than_the_pace_and_never_the_last_moments() {
     };
     assert_eq!(clock(&["timeout_turn 1000", "timeout_match 0"]), (960, None));
     assert_eq!(clock(&["timeout_turn 100"]), (85, None));
-    assert_eq!(clock(&["timeout_turn 30000", "timeout_match 16000"]), (3076, Some(1000)));
-    assert_eq!(clock(&["timeout_match 16000", "time_left 150"]), (0, None));
+    assert_eq!(clock(&["timeout_turn 30000", "timeout_match 16000"]), (2684, Some(875)));
+    assert_eq!(clock(&["timeout_match 16000", "time_left 2150"]), (0, None));
 }

@@ -109,10 +109,13 @@ impl Engines {
         }
     }
 
+    pub fn has_book(&self) -> bool {
+        !matches!(self.book, Openings::None)
+    }
+
     /// What the built-in strategy for gomoku says of a position that is not over.
     pub fn booked(&self, position: &Position) -> Option<Booked> {
-        let book =
-            (!matches!(self.book, Openings::None)).then(|| StrategyBook::built_in(position))??;
+        let book = self.has_book().then(|| StrategyBook::built_in(position))??;
         let board = &mut Board::new(position);
         Player::BOTH.into_iter().find_map(|winner| book.find(board, winner, [Points::NONE; 2]))
     }
@@ -191,7 +194,9 @@ impl Engines {
                 Running::Connect4(engine)
             }
             EngineKind::Positional => Running::Other(inarow_positional::engine(game, resources)?),
-            EngineKind::Five => Running::Other(Box::new(Five::new(game, resources)?)),
+            EngineKind::Five => {
+                Running::Other(Box::new(Five::new(game, resources, self.has_book())?))
+            }
         })
     }
 }

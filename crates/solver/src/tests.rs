@@ -61,7 +61,7 @@ fn in_gomoku_values_lengths_and_best_moves_are_those_of_minimax() {
     let mut by_foul = 0;
     for position in (1..=9).flat_map(|free| sharp_positions(5 + free as u64, 90, free)) {
         let resources = Resources { threads: 1, memory: 1 << 20 };
-        let verdict = Five::new(position.game(), resources)
+        let verdict = Five::new(position.game(), resources, false)
             .unwrap()
             .solve(&position, &Control::new(&Query::new()))
             .unwrap();

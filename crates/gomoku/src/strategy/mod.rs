@@ -56,6 +56,8 @@ pub struct Strategist {
     /// The bytes for the notes, and for each thread's engine.
     memory: usize,
     engine_bytes: usize,
+    /// Whether the built-in book proposes moves before the engine does.
+    pub uses_book: bool,
 }
 
 impl Strategist {
@@ -87,6 +89,7 @@ impl Strategist {
             engine_bytes: bytes,
             checkpoint: Mutex::default(),
             memory: rest / 16,
+            uses_book: false,
         })
     }
 
@@ -144,9 +147,9 @@ impl Strategist {
     }
 
     fn team<'a>(&'a mut self, control: &'a Control) -> (Team<'a>, &'a mut [Engines]) {
-        let Strategist { library, notes, engines, checkpoint, memory, .. } = self;
-        let (halt, error) = Default::default();
-        (Team { library, notes, control, checkpoint, memory: *memory, halt, error }, engines)
+        let Strategist { library, notes, engines, checkpoint, memory, uses_book, .. } = self;
+        let ((halt, error), memory, uses_book) = (Default::default(), *memory, *uses_book);
+        (Team { library, notes, control, checkpoint, memory, uses_book, halt, error }, engines)
     }
 }
 

@@ -406,8 +406,10 @@ impl<'a> Search<'a> {
             let back = self.windows.inverse(label.symmetry());
             let alike = label.symmetries().map(|turn| self.windows.then(turn, back));
             let tried = alike.fold(tried, |all, turn| all | self.windows.images(turn, &tried));
-            let booked =
-                candidates.is_empty().then(|| known.or_else(|| self.view.booked())).flatten();
+            let booked = candidates
+                .is_empty()
+                .then(|| known.or_else(|| self.team.uses_book.then(|| self.view.booked())?))
+                .flatten();
             let score = bar.max(BOOKED.0);
             let booked =
                 booked.map(|cell| Candidate { cell, score, has_failed: false, overruns: BOOKED.1 });

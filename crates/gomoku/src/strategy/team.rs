@@ -17,6 +17,7 @@ pub(super) struct Team<'a> {
     pub checkpoint: &'a Mutex<Checkpoint>,
     /// The bytes for the notes.
     pub memory: usize,
+    pub uses_book: bool,
     /// Set when every thread is to return.
     pub halt: AtomicBool,
     pub error: Mutex<Option<SolveError>>,

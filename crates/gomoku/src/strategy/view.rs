@@ -50,7 +50,7 @@ pub(super) struct View<'a> {
     inward: Vec<Option<u16>>,
     outward: Vec<Cell>,
     stops: (&'a Control, &'a AtomicBool),
-    /// On a larger board: the empty one of the built-in book.
+    /// The empty board of the built-in book, if this one holds it.
     booked: Option<Board>,
 }
 
@@ -72,8 +72,8 @@ impl<'a> View<'a> {
         if board.mover() != position.to_move() {
             board.pass();
         }
-        let is_larger = width.min(board.game().height()) > BOOK_SIDE;
-        let booked = Game::gomoku(BOOK_SIDE, BOOK_SIDE, 5).ok().filter(|_| is_larger);
+        let is_large = width.min(board.game().height()) >= BOOK_SIDE;
+        let booked = Game::gomoku(BOOK_SIDE, BOOK_SIDE, 5).ok().filter(|_| is_large);
         View { engines, board, inward, outward, stops, booked: booked.as_ref().map(Board::empty) }
     }
 
@@ -140,8 +140,8 @@ impl<'a> View<'a> {
         Some(self.outward[fact.filter(|fact| fact.plies().is_some())?.best()?])
     }
 
-    /// The move with which the built-in book wins in the middle of a larger board. It mostly wins
-    /// on the whole board too, and its win is known to be of a size that can be proved.
+    /// The move with which the built-in book wins in the middle of the board. It mostly wins
+    /// on a larger one too, and its win is known to be of a size that can be proved.
     pub fn booked(&self) -> Option<Cell> {
         let (mut small, game) = (self.booked.clone()?, self.board.game());
         let [left, top] = [game.width(), game.height()].map(|side| side / 2 - BOOK_SIDE / 2);

@@ -32,6 +32,7 @@ pub struct Five {
     /// The half of the memory that `dfpn` leaves, and the search that has it now.
     spare: Resources,
     second: Option<Second>,
+    uses_book: bool,
 }
 
 /// The searches that take turns to have the spare memory.
@@ -93,12 +94,12 @@ impl Engine for Five {
 }
 
 impl Five {
-    pub fn new(game: &Game, resources: Resources) -> Result<Five, SolveError> {
+    pub fn new(game: &Game, resources: Resources, uses_book: bool) -> Result<Five, SolveError> {
         let spare = Resources { memory: resources.memory / 2, ..resources };
         let memory = resources.memory - spare.memory;
         let dfpn = Dfpn::new(game, Resources { memory, ..resources })
             .map_err(|source| SolveError::Memory { bytes: memory, source })?;
-        Ok(Five { dfpn, planner: Planner::default(), spare, second: None })
+        Ok(Five { dfpn, planner: Planner::default(), spare, second: None, uses_book })
     }
 
     fn verdict(&mut self, position: &Position, control: &Control) -> Result<Verdict, SolveError> {
@@ -171,7 +172,8 @@ impl Five {
     fn plan(&mut self, position: &Position, control: &Control) -> Result<Plan, SolveError> {
         if !matches!(&self.second, Some(Second::Strategies(kept)) if !kept.library.is_full()) {
             self.second = None;
-            let strategist = Strategist::new(position.game(), self.spare)?;
+            let mut strategist = Strategist::new(position.game(), self.spare)?;
+            strategist.uses_book = self.uses_book;
             self.second = Some(Second::Strategies(Box::new(strategist)));
         }
         let Some(Second::Strategies(strategist)) = &mut self.second else { unreachable!() };

@@ -131,7 +131,9 @@ impl Prover {
                 Strategist::new(game, Resources { memory, ..self.solver.resources() })?
             }
         };
-        Ok(self.strategist.insert(strategist))
+        let strategist = self.strategist.insert(strategist);
+        strategist.uses_book = self.solver.engines.has_book();
+        Ok(strategist)
     }
 }
 
