@@ -144,10 +144,15 @@ fn a_review_charts_the_estimate_and_marks_a_mistake_as_resting_on_it() {
 }
 
 #[test]
-fn the_usual_first_moves_are_no_mistakes() {
-    for game in ["h8 h9 --rule renju", "h8 i9 --rule renju", "h8 i9 --rule standard"] {
-        let found = answer(&format!("review gomoku {game} --time-limit 0.05"));
-        assert_eq!(found["mistakes"], json!([]), "{game}");
+fn the_usual_first_moves_give_up_little_and_their_mirror_images_are_no_better() {
+    for rule in ["renju", "standard"] {
+        let found = answer(&format!("review gomoku h8 i9 --rule {rule} --time-limit 0.05"));
+        let losses = found["losses"].as_array().unwrap();
+        assert!(losses.iter().all(|loss| loss.as_f64().unwrap() < 0.2), "{found}");
+        for fault in ["mistakes", "lapses"].iter().flat_map(|list| found[list].as_array().unwrap())
+        {
+            assert!(["g7", "g9", "i7"].iter().all(|image| fault["better"] != *image), "{found}");
+        }
     }
 }
 

@@ -148,8 +148,11 @@ impl<'a> Search<'a> {
         Some(self.add(plan))
     }
 
+    /// It is noted, so that a later search begins with it.
     pub fn first_move(&mut self) -> Option<Cell> {
-        Some(self.best_candidate(self.label(), None, LEAST_BAR).ok()?.cell)
+        let first = self.best_candidate(self.label(), None, LEAST_BAR).ok()?;
+        self.team.notes.write(self.windows, self.label(), first);
+        Some(first.cell)
     }
 
     fn after<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Self) -> T) -> T {
