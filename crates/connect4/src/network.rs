@@ -52,8 +52,6 @@ impl Row {
 pub struct Learned {
     /// For an even number of empty cells, and for an odd number.
     pub sides: [Vec<Row>; 2],
-    /// On a narrow board that is taller than those it learnt on, it saves too few nodes for its time.
-    pays: bool,
 }
 
 impl Learned {
@@ -75,7 +73,7 @@ impl Learned {
                 rows[term.row].add(&row);
             }
         }
-        Learned { sides, pays: shape.height() <= 8 || shape.width() > 6 }
+        Learned { sides }
     }
 
     /// Sets each candidate's priority to the network's output. The hidden layer is summed once for
@@ -153,7 +151,7 @@ impl<S: Shape> Order<S> for Learned {
         careful: bool,
         children: &mut Children<L>,
     ) {
-        if !(careful && self.pays) {
+        if !careful {
             return ByThreats.rank(shape, node, target, false, children);
         }
         self.predict(shape, node, target, children);

@@ -24,8 +24,8 @@ use crate::{
 
 /// The table's size in bytes until so many nodes have been searched; after the last stage it takes
 /// all the memory. Touching fresh memory costs more than a small search does.
-const STAGES: [(usize, u64); 4] =
-    [(64 << 10, 10_000), (2 << 20, 1_000_000), (8 << 20, 4_000_000), (32 << 20, 30_000_000)];
+const STAGES: [(usize, u64); 3] =
+    [(64 << 10, 10_000), (2 << 20, 1_000_000), (32 << 20, 30_000_000)];
 /// The nodes of a first attempt, which is too short to start other threads for.
 const ALONE: u64 = 4_000;
 /// After an attempt that runs out, this part of its budget goes to looking for short wins.

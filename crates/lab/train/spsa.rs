@@ -19,7 +19,8 @@ pub fn step<T: Pod>(
         floats.iter_mut().zip(&nudge).for_each(|(number, size)| *number += by * size);
         nudged[0]
     };
-    *numbers = nudged(pull([1.0, -1.0].map(nudged)));
+    let by = pull([1.0, -1.0].map(nudged));
+    *numbers = nudged(by);
 }
 
 #[test]
