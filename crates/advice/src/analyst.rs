@@ -6,7 +6,7 @@ use inarow_engine::{By, Control, Forced, Monitor, Query, Verdict};
 use inarow_rules::{Cell, Outcome, Position};
 use inarow_solver::Solver;
 
-use crate::{Notebook, PlayError, estimate::Guess, guess, notebook::Note, symmetry};
+use crate::{Notebook, PlayError, estimate::Guess, guess, notebook::Note};
 
 const FIRST_TURN: Duration = Duration::from_millis(2);
 const LONGEST_GUESS: Duration = Duration::from_secs(1);
@@ -167,10 +167,10 @@ impl<'a> Analyst<'a> {
             let next = position.after(cell).expect("a legal move");
             matches!(self.recall(&next).outcome, Outcome::Win(_))
         };
-        let mut classes = symmetry::classes(position, position.moves()).into_iter();
-        let same = played.and_then(|played| classes.find(|class| class.contains(&played)));
+        let least_equal = position.least_equal();
+        let is_same = |cell: Cell| played.is_some_and(|own| least_equal[own] == least_equal[cell]);
         let lost: Vec<Cell> =
-            position.moves().filter(loses).chain(same.unwrap_or_default()).collect();
+            position.moves().filter(|cell| is_same(*cell) || loses(cell)).collect();
         Ok(guess::rank(self.solver, position, 1, &lost, control)?.into_iter().next())
     }
 }

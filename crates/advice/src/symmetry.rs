@@ -7,16 +7,13 @@ pub(super) fn classes(
     position: &Position,
     moves: impl IntoIterator<Item = Cell>,
 ) -> Vec<Vec<Cell>> {
-    let cells = position.board().cells();
-    let mut maps = position.game().symmetries();
-    maps.retain(|map| map.iter().zip(cells).all(|(&image, &held)| cells[image] == held));
-    let (mut classes, mut class_of) = (Vec::<Vec<Cell>>::new(), vec![None; cells.len()]);
+    let (least_equal, mut classes) = (position.least_equal(), Vec::<Vec<Cell>>::new());
+    let mut class_of = vec![None; least_equal.len()];
     for cell in moves {
-        if class_of[cell].is_none() {
-            let class = maps.iter().find_map(|map| class_of[map[cell]]).unwrap_or(classes.len());
-            classes.resize(classes.len().max(class + 1), Vec::new());
+        let class = *class_of[least_equal[cell]].get_or_insert(classes.len());
+        classes.resize(classes.len().max(class + 1), Vec::new());
+        if !classes[class].contains(&cell) {
             classes[class].push(cell);
-            class_of[cell] = Some(class);
         }
     }
     classes

@@ -151,7 +151,8 @@ impl<S: Shape> Order<S> for Learned {
         careful: bool,
         children: &mut Children<L>,
     ) {
-        if !careful {
+        // On 6x9 the borrowed network doubles the nodes of the plain order.
+        if !careful || (shape.width(), shape.height()) == (6, 9) {
             return ByThreats.rank(shape, node, target, false, children);
         }
         self.predict(shape, node, target, children);

@@ -30,6 +30,8 @@ const STAGES: [(usize, u64); 3] =
 const ALONE: u64 = 4_000;
 /// After an attempt that runs out, this part of its budget goes to looking for short wins.
 const LOOK_SHARE: u64 = 16;
+/// With fewer empty cells than this, no search wanders far enough for that to pay.
+const LOOK_CELLS: u32 = 28;
 /// Of a budget up to this, a quarter does.
 const EARLY: u64 = 64_000;
 /// Each thread's own table, sized to stay in its cache, and its stack and levels.
@@ -163,7 +165,8 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
             // looking for one. The table lets both resume about where they stopped.
             let until =
                 control.nodes().saturating_add((budget / LOOK_SHARE).max(budget.min(EARLY) / 4));
-            while let Some(target) = outer_target(known.0)
+            while empty >= LOOK_CELLS
+                && let Some(target) = outer_target(known.0)
                 && self.attempt(
                     node,
                     target,
@@ -172,7 +175,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
                     &mut known,
                 )
             {}
-            budget = budget.saturating_mul(4);
+            budget = budget.saturating_mul(if empty >= LOOK_CELLS { 4 } else { 64 });
         }
         Ok(known)
     }

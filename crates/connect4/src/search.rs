@@ -24,6 +24,9 @@ const POLL: u64 = 256;
 /// Nodes with at most this many plies to go use a small table that stays in the processor's cache.
 /// They are many and cheap, and recur soon or never: a trip to memory costs more than it saves.
 const NEAR_PLIES: u32 = 16;
+/// Threads part only so many plies above those, unless there are too many for that. Higher up, a
+/// later move is too often wasted, or would have been in the table once the earlier ones were done.
+const SPLIT_PLIES: u32 = 18;
 /// The priority of a move that another thread is searching, put off until the others are done.
 const POSTPONED: i32 = i32::MIN;
 
@@ -188,7 +191,8 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
             let score = if shared {
                 // A hopeful node's first move should decide it, so all threads follow that one.
                 // Otherwise each takes a move of its own, and comes back to help with the rest.
-                if (tried || !hopeful) && candidate.priority != POSTPONED && self.is_taken(&child) {
+                let may_wait = (tried || !hopeful) && candidate.priority != POSTPONED;
+                if may_wait && self.is_taken(node, &child) {
                     candidate.priority = POSTPONED;
                     children.candidates.push(candidate);
                     continue;
@@ -283,8 +287,9 @@ impl<'a, S: Shape, O: Order<S>> Search<'a, S, O> {
         Ok(-score)
     }
 
-    fn is_taken(&self, child: &Child<S::Bits>) -> bool {
-        self.member.as_ref().is_some_and(|member| member.is_taken(child.key))
+    fn is_taken(&self, node: &Node<S::Bits>, child: &Child<S::Bits>) -> bool {
+        let room = if node.ply + SPLIT_PLIES < self.near_from { 2 } else { 1 };
+        self.member.as_ref().is_some_and(|member| member.present(child.key) >= room)
     }
 
     /// [`try_move`](Self::try_move), where another thread may decide the move first.

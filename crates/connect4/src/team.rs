@@ -67,10 +67,10 @@ impl<B: Bits> Member<'_, B> {
         self.is_first
     }
 
-    /// Whether some thread seems to be searching the node with this key.
+    /// How many threads seem to be searching the node with this key.
     #[inline(always)]
-    pub fn is_taken(&self, key: B) -> bool {
-        self.team.slot(key).load(Relaxed) > 0
+    pub fn present(&self, key: B) -> u32 {
+        self.team.slot(key).load(Relaxed)
     }
 
     #[inline(always)]

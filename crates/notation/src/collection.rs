@@ -367,19 +367,15 @@ impl Pattern {
     fn of(position: &Position) -> Pattern {
         let (cells, mut symmetries) = (position.board().cells(), position.game().symmetries());
         symmetries.insert(0, (0..cells.len()).collect());
-        let (mut fitting, mut least_equal) = (vec![0; 2 * cells.len()], symmetries[0].clone());
+        let mut fitting = vec![0; 2 * cells.len()];
         for (bit, images) in symmetries.iter().enumerate() {
-            let is_own = images.iter().zip(cells).all(|(&image, &stone)| cells[image] == stone);
             for (cell, &image) in images.iter().enumerate() {
                 if let Some(colour) = cells[image] {
                     fitting[Stone::new(cell, colour, colour).key()] |= 1 << bit;
                 }
-                if is_own {
-                    least_equal[cell] = least_equal[cell].min(image);
-                }
             }
         }
-        Pattern { symmetries, fitting, least_equal }
+        Pattern { symmetries, fitting, least_equal: position.least_equal() }
     }
 
     /// The first symmetry that takes all these stones to the position's.

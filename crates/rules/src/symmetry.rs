@@ -1,6 +1,6 @@
 //! The reflections and turns under which a game stays the same.
 
-use crate::{Cell, Game};
+use crate::{Cell, Game, Position};
 
 impl Game {
     /// How many [turns](Game::turned) the board has. On a narrow one, some are the same.
@@ -39,5 +39,17 @@ impl Game {
             });
         }
         maps
+    }
+}
+
+impl Position {
+    /// For each cell, the least one that a symmetry of this position takes it to. Moves on cells
+    /// with the same one are equal.
+    pub fn least_equal(&self) -> Vec<Cell> {
+        let (cells, mut maps) = (self.board().cells(), self.game().symmetries());
+        maps.retain(|map| map.iter().zip(cells).all(|(&image, &held)| cells[image] == held));
+        (0..cells.len())
+            .map(|cell| maps.iter().map(|map| map[cell]).fold(cell, Cell::min))
+            .collect()
     }
 }

@@ -51,25 +51,20 @@ impl Solver {
     /// A solver that has only gomoku's built-in book, for a program that must be small.
     #[doc(hidden)]
     pub fn for_gomoku(threads: usize, memory: usize) -> Solver {
-        let solver = Solver::with(Resources { threads, memory }, Openings::BuiltIn(None));
-        solver.with_threads(threads).with_memory(memory)
+        Solver::with(Resources { threads, memory }, Openings::BuiltIn(None))
     }
 
     /// Uses this many threads, from 1 to [`MAX_THREADS`](Solver::MAX_THREADS). With one, node
     /// counts repeat.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Solver {
-        let threads = threads.clamp(1, Solver::MAX_THREADS);
         Solver::with(Resources { threads, ..self.engines.resources }, self.engines.book)
     }
 
     /// Uses at most this many bytes, or [`MIN_MEMORY`](Solver::MIN_MEMORY) if that is more.
     #[must_use]
     pub fn with_memory(self, bytes: usize) -> Solver {
-        Solver::with(
-            Resources { memory: bytes.max(Solver::MIN_MEMORY), ..self.engines.resources },
-            self.engines.book,
-        )
+        Solver::with(Resources { memory: bytes, ..self.engines.resources }, self.engines.book)
     }
 
     /// Uses `book`, in place of the built-in one, for the game that it names.
@@ -95,8 +90,10 @@ impl Solver {
         self.engines.resources
     }
 
-    fn with(resources: Resources, book: Openings) -> Solver {
-        Solver::of(Engines::new(resources, book))
+    fn with(Resources { threads, memory }: Resources, book: Openings) -> Solver {
+        let (threads, memory) =
+            (threads.clamp(1, Solver::MAX_THREADS), memory.max(Solver::MIN_MEMORY));
+        Solver::of(Engines::new(Resources { threads, memory }, book))
     }
 
     pub(crate) fn of(engines: Engines) -> Solver {

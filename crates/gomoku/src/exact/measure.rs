@@ -4,7 +4,7 @@ use inarow_engine::{By, Control, Forced, Verdict};
 use inarow_rules::{Cell, Length, Outcome, Player, Position};
 
 use super::{
-    dfpn::{Dfpn, Forest},
+    dfpn::Dfpn,
     question::{Fact, Question, Style},
 };
 use crate::{board::Points, moves};
@@ -25,26 +25,18 @@ impl Dfpn {
         control: &Control,
     ) -> Forced {
         self.board.load(position);
-        let (styles, before) =
-            ([Style::Fours, Style::Threats, Style::SlowThreats], control.nodes());
-        for widest in if by == By::Fours { 0..=0 } else { 1..=2 } {
-            let question = Question::within(attacker, styles[widest], control.enough());
-            match self.settle(question, u64::MAX, control) {
-                Some(win @ Fact::Wins { .. }) => {
-                    // A shorter line is worth about as much work again.
-                    let control = control.for_nodes(control.nodes() - before + SHORTENING);
-                    return Forced::Found(self.measure(
-                        attacker,
-                        win,
-                        &styles[..=widest],
-                        &control,
-                    ));
-                }
-                Some(Fact::Holds { .. }) => {}
-                None => return Forced::Stopped,
+        let (styles, before) = ([Style::Fours, Style::SlowThreats], control.nodes());
+        let styles = if by == By::Fours { &styles[..1] } else { &styles };
+        let question = Question::within(attacker, styles[styles.len() - 1], control.enough());
+        match self.settle(question, u64::MAX, control) {
+            Some(win @ Fact::Wins { .. }) => {
+                // A shorter line is worth about as much work again.
+                let control = control.for_nodes(control.nodes() - before + SHORTENING);
+                Forced::Found(self.measure(attacker, win, styles, &control))
             }
+            Some(Fact::Holds { .. }) => Forced::Exhausted,
+            None => Forced::Stopped,
         }
-        Forced::Exhausted
     }
 
     /// Makes the win of a strategy as short as `control` allows.
@@ -73,10 +65,9 @@ impl Dfpn {
             length =
                 if is_short { Length::Exact(plies.into()) } else { Length::AtMost(plies.into()) };
             let Some(&&style) = styles.peek().filter(|_| control.enough().is_none()) else { break };
-            let (question, mut tree) =
-                (Question { attacker, style, plies: plies - 1 }, Forest::default());
+            let question = Question { attacker, style, plies: plies - 1 };
             let fact = loop {
-                let fact = self.advance(&mut tree, question, Dfpn::LONGEST_TURN, control);
+                let fact = self.settle(question, Dfpn::LONGEST_TURN, control);
                 if fact.is_some()
                     || control.should_stop()
                     || self.keep_checkpoint(control, false).is_err()

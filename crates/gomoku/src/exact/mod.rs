@@ -3,6 +3,7 @@
 pub mod dfpn;
 pub mod expand;
 mod measure;
+mod open;
 pub mod question;
 mod table;
 mod team;

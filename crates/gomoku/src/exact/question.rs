@@ -6,7 +6,7 @@ use crate::board::Points;
 
 /// Which moves the attacker may try. Each style allows all that those before it do. The defender may
 /// always try every move, so a win in any style is a true win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
     /// Fours: a VCF.
     Fours,
@@ -18,7 +18,7 @@ pub enum Style {
 }
 
 /// Does the attacker win within so many plies?
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Question {
     pub attacker: Player,
     pub style: Style,

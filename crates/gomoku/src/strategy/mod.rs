@@ -57,7 +57,7 @@ pub struct Strategist {
     memory: usize,
     engine_bytes: usize,
     /// Whether the built-in book proposes moves before the engine does.
-    pub uses_book: bool,
+    uses_book: bool,
 }
 
 impl Strategist {
@@ -78,7 +78,11 @@ impl Strategist {
         fits && game.is_five_in_a_row() && game.is_monotone()
     }
 
-    pub fn new(game: &Game, Resources { threads, memory }: Resources) -> Result<Self, SolveError> {
+    pub fn new(
+        game: &Game,
+        Resources { threads, memory }: Resources,
+        uses_book: bool,
+    ) -> Result<Self, SolveError> {
         let threads = threads.min(memory / 8 / ENGINE_BYTES[1]).max(1);
         let bytes = (memory / 8 / threads).min(ENGINE_BYTES[0]);
         let rest = memory - threads * bytes;
@@ -89,7 +93,7 @@ impl Strategist {
             engine_bytes: bytes,
             checkpoint: Mutex::default(),
             memory: rest / 16,
-            uses_book: false,
+            uses_book,
         })
     }
 

@@ -23,7 +23,7 @@ use crate::{
 };
 
 fn strategist(position: &Position, threads: usize) -> Strategist {
-    Strategist::new(position.game(), Resources { threads, memory: 64 << 20 }).unwrap()
+    Strategist::new(position.game(), Resources { threads, memory: 64 << 20 }, false).unwrap()
 }
 
 /// Positions with eight free points, each with its winner and a strategy.

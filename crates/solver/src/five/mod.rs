@@ -8,7 +8,7 @@ use inarow_engine::{
 };
 use inarow_gomoku::{
     exact::{
-        dfpn::{Dfpn, Forest},
+        dfpn::Dfpn,
         question::{Fact, Question, Style},
     },
     strategy::Strategist,
@@ -45,7 +45,7 @@ enum Second {
 
 /// One way to settle whether a player wins.
 enum Attempt {
-    Search(Style, Forest),
+    Search(Style),
     /// A defender who can keep every window from being filled does not lose, unless by a foul.
     Breaker(Position),
     /// In freestyle, the search over lines answers for both players.
@@ -112,21 +112,20 @@ impl Five {
                 let attacker = *attacker;
                 self.dfpn.keep_checkpoint(control, false)?;
                 // The first attempt is the likeliest to settle the position, and a VCF ends soonest.
-                let is_vcf = matches!(attempt, Attempt::Search(Style::Fours, _));
+                let is_vcf = matches!(attempt, Attempt::Search(Style::Fours));
                 let nodes = if index == 0 || is_vcf { turn } else { turn / 8 };
                 let is_cramped = self.dfpn.board.free_count() <= CRAMPED;
                 let for_lines = control.for_nodes(if is_cramped { turn } else { turn / 256 });
                 let (fact, is_final) = match attempt {
-                    Attempt::Search(style, tree) => {
+                    Attempt::Search(style) => {
                         let question = Question::within(attacker, *style, control.enough());
-                        (self.dfpn.advance(tree, question, nodes, control), *style == Style::Any)
+                        (self.dfpn.settle(question, nodes, control), *style == Style::Any)
                     }
                     Attempt::Strategy if turn < STRATEGY_TURN => (None, false),
                     Attempt::Strategy => {
                         match self.plan(position, &control.for_nodes(STRATEGY_SHARE * turn))? {
                             Plan::Won(won) if won.is_enough_for(control) => return Ok(won),
                             Plan::Won(won) if control.enough().is_none() => {
-                                drop(attempts);
                                 return Ok(self.dfpn.shorten(won, control));
                             }
                             Plan::Open => (None, false),
@@ -148,16 +147,12 @@ impl Five {
                 };
                 match fact {
                     Some(win @ Fact::Wins { .. }) => {
-                        drop(attempts);
                         let styles = [Style::Fours, Style::Threats, Style::Any];
                         return Ok(self.dfpn.measure(attacker, win, &styles, control));
                     }
                     Some(Fact::Holds { best }) if is_final => {
                         attempts.retain(|&(other, _)| other != attacker);
                         defence = if attacker == position.to_move() { defence } else { best };
-                    }
-                    Some(_) if matches!(attempts[index].1, Attempt::Search(Style::Threats, _)) => {
-                        attempts[index].1 = Attempt::Search(Style::SlowThreats, Forest::default())
                     }
                     Some(_) => drop(attempts.remove(index)),
                     None if control.should_stop() => return Ok(Verdict::UNKNOWN),
@@ -172,8 +167,7 @@ impl Five {
     fn plan(&mut self, position: &Position, control: &Control) -> Result<Plan, SolveError> {
         if !matches!(&self.second, Some(Second::Strategies(kept)) if !kept.library.is_full()) {
             self.second = None;
-            let mut strategist = Strategist::new(position.game(), self.spare)?;
-            strategist.uses_book = self.uses_book;
+            let strategist = Strategist::new(position.game(), self.spare, self.uses_book)?;
             self.second = Some(Second::Strategies(Box::new(strategist)));
         }
         let Some(Second::Strategies(strategist)) = &mut self.second else { unreachable!() };
@@ -200,8 +194,8 @@ impl Five {
         let mut attempts = Vec::new();
         for attacker in [ahead, ahead.other()] {
             attempts.extend(
-                [Style::Threats, Style::Fours, Style::Any]
-                    .map(|style| (attacker, Attempt::Search(style, Forest::default()))),
+                [Style::SlowThreats, Style::Fours, Style::Any]
+                    .map(|style| (attacker, Attempt::Search(style))),
             );
             if !game.is_positional() && !game.rule().restricts(attacker.other()) {
                 let disarmed = game.clone().with_maker_breaker(true).with_first(attacker);

@@ -39,11 +39,7 @@ impl Prover {
         let Some(next) = first.and_then(|cell| position.after(cell).ok()) else {
             return if control.should_stop() { Err(ProveError::Stopped) } else { Ok(Vec::new()) };
         };
-        let cells = next.board().cells();
-        let mut symmetries = position.game().symmetries();
-        symmetries
-            .retain(|map| map.iter().zip(cells).all(|(&image, &holder)| cells[image] == holder));
-        let is_least = |&reply: &Cell| symmetries.iter().all(|map| map[reply] >= reply);
+        let least_equal = next.least_equal();
         // On the unbounded board, further replies are answered by mending one strategy.
         let (side, is_bounded) = (position.game().width(), !position.game().is_unbounded());
         let is_near = |&reply: &Cell| {
@@ -51,7 +47,7 @@ impl Prover {
         };
         let lemmas = next
             .moves()
-            .filter(is_least)
+            .filter(|&reply| least_equal[reply] == reply)
             .filter(is_near)
             .filter_map(|reply| next.after(reply).ok());
         Ok(lemmas.filter(|lemma| suits_strategist(lemma, control)).collect())
@@ -127,13 +123,11 @@ impl Prover {
             Some(kept) => kept,
             None => {
                 self.solver.forget();
-                let memory = 2 * self.memory;
-                Strategist::new(game, Resources { memory, ..self.solver.resources() })?
+                let resources = Resources { memory: 2 * self.memory, ..self.solver.resources() };
+                Strategist::new(game, resources, self.solver.engines.has_book())?
             }
         };
-        let strategist = self.strategist.insert(strategist);
-        strategist.uses_book = self.solver.engines.has_book();
-        Ok(strategist)
+        Ok(self.strategist.insert(strategist))
     }
 }
 
