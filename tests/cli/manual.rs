@@ -50,7 +50,9 @@ fn each_command_gives_the_output_that_is_shown() {
             shell
                 .args(["-c", &format!("exec 2>&1; {command}")])
                 .current_dir(&folder)
-                .env("PATH", &path);
+                .env("PATH", &path)
+                // Cargo sets this, and it would open the command's folder to confined solutions.
+                .env_remove("LD_LIBRARY_PATH");
             let output = String::from_utf8(shell.output().unwrap().stdout).unwrap();
             let output = output.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
             count += 1;

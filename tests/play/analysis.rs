@@ -131,6 +131,12 @@ fn a_loss_from_an_unsolved_position_is_not_called_proved() {
 }
 
 #[test]
+fn a_usual_opening_move_does_not_take_the_blame_for_a_lost_game() {
+    let (_, review) = review_unsolvable("h8 h9 i9");
+    assert_eq!((review.loser, review.decisive), (Some(Player::O), None));
+}
+
+#[test]
 fn a_missed_quick_win_that_may_still_win_is_only_a_slip() {
     let (_, review) = review_unsolvable("h8 a1 i8 a9 j8 a20 z25");
     let last = review.lapses.last().unwrap();

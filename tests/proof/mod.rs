@@ -130,6 +130,9 @@ fn version_4_verifies_under_freestyle_and_renju() {
 #[test]
 fn version_5_verifies() {
     assert_eq!(verify(&include_bytes!("data/freestyle-v5.proof")[..]).unwrap().value, Value::Draw);
+    let theorem = verify(&include_bytes!("data/unbounded-v5.proof")[..]).unwrap();
+    assert!(theorem.position.game().is_unbounded());
+    assert_eq!(theorem.value, Value::Win);
 }
 
 #[test]

@@ -30,7 +30,7 @@ const ACCURACY_SCALE: f64 = 0.2;
 pub enum Fault {
     /// It gave up 0.3 or more of the expected result, as every proved change of the result does.
     Blunder,
-    /// It gave up 0.2 or more, or it gave up less but lost the game.
+    /// It gave up 0.2 or more, or 0.1 or more and lost the game.
     Mistake,
     /// It ignored a threat, in a game that was lost without any mistake.
     MissedBlock,
@@ -215,7 +215,8 @@ impl Course<'_> {
     }
 
     /// The loser's move that gave up the most that never came back, counting only what lies below a
-    /// draw. If there was nothing to give up, it is the last missed block.
+    /// draw. A move that is not even an inaccuracy is within the engine's error, and never takes the
+    /// blame. If none does, it is the last missed block.
     fn decisive(&self, loser: Player) -> Option<Mistake> {
         let (mut since, mut worst) = (0.0, None::<(f64, Mistake)>);
         for index in (self.opening..self.moves.len()).rev() {
@@ -224,7 +225,8 @@ impl Course<'_> {
             let before =
                 self.change(index).filter(|_| is_own).map_or(0.0, |(before, _)| before.get());
             let lost = before.min(0.5) - since.min(0.5);
-            if lost > worst.map_or(HOPELESS, |(most, _)| most) {
+            let is_fault = self.loss(index) >= SCALE[2].0;
+            if is_fault && lost > worst.map_or(HOPELESS, |(most, _)| most) {
                 let fault = self.fault(index).filter(|&fault| fault == Fault::Blunder);
                 let mistake = self.mistake(index, fault.unwrap_or(Fault::Mistake));
                 worst = mistake.map(|mistake| (lost, mistake)).or(worst);
