@@ -23,11 +23,11 @@ fn a_resume_in_less_memory_keeps_every_result_once() {
         (start(Game::gomoku(9, 8, 5)), 40_000),
         (renju, 100_000),
     ] {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        solve(&position, 64 << 20, nodes, file.path());
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        solve(&position, 64 << 20, nodes, &file);
         let before = fs::read(&file).unwrap();
         assert!(before.len() > 2000, "{}: {}", position.game(), before.len());
-        solve(&position, Solver::MIN_MEMORY, nodes / 20, file.path());
+        solve(&position, Solver::MIN_MEMORY, nodes / 20, &file);
         let after = fs::read(&file).unwrap();
         assert!(after.starts_with(&before[..before.len() - 16]), "{}", position.game());
         assert!(after.len() < before.len() * 3 / 2, "{}", position.game());

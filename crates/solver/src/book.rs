@@ -126,6 +126,8 @@ impl BookBuilder {
         }
         job.solver.set_book(job.book.clone().into());
         job.extend()?;
+        // Windows replaces no file that is open.
+        drop(job.file);
         // An unfinished book stays whole, so that the work can go on.
         let book =
             job.book.trimmed(if self.monitor.is_cancelled() { usize::MAX } else { self.keep });
