@@ -167,8 +167,9 @@ impl<'a> Analyst<'a> {
             let next = position.after(cell).expect("a legal move");
             matches!(self.recall(&next).outcome, Outcome::Win(_))
         };
-        let least_equal = position.least_equal();
-        let is_same = |cell: Cell| played.is_some_and(|own| least_equal[own] == least_equal[cell]);
+        let played = played.map(|own| (own, position.least_equal()));
+        let is_same =
+            |cell: Cell| played.as_ref().is_some_and(|(own, least)| least[*own] == least[cell]);
         let lost: Vec<Cell> =
             position.moves().filter(|cell| is_same(*cell) || loses(cell)).collect();
         Ok(guess::rank(self.solver, position, 1, &lost, control)?.into_iter().next())

@@ -30,10 +30,10 @@ const STAGES: [(usize, u64); 3] =
 const ALONE: u64 = 4_000;
 /// After an attempt that runs out, this part of its budget goes to looking for short wins.
 const LOOK_SHARE: u64 = 16;
-/// With fewer empty cells than this, no search wanders far enough for that to pay.
-const LOOK_CELLS: u32 = 28;
 /// Of a budget up to this, a quarter does.
 const EARLY: u64 = 64_000;
+/// With fewer empty cells than this, no search wanders far enough for such looks to pay.
+const LOOK_CELLS: u32 = 28;
 /// Each thread's own table, sized to stay in its cache, and its stack and levels.
 const NEAR_BYTES: usize = 512 << 10;
 const THREAD_BYTES: usize = NEAR_BYTES + (128 << 10);
@@ -161,12 +161,15 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
                 continue;
             }
             self.keep_checkpoint(control, false)?;
+            if empty < LOOK_CELLS {
+                budget = budget.saturating_mul(64);
+                continue;
+            }
             // That search may wander for ever past a short win, so a share of the work goes to
             // looking for one. The table lets both resume about where they stopped.
             let until =
                 control.nodes().saturating_add((budget / LOOK_SHARE).max(budget.min(EARLY) / 4));
-            while empty >= LOOK_CELLS
-                && let Some(target) = outer_target(known.0)
+            while let Some(target) = outer_target(known.0)
                 && self.attempt(
                     node,
                     target,
@@ -175,7 +178,7 @@ impl<S: Shape, L: Lanes<Bits = S::Bits>, O: Order<S>> Root<S, L, O> {
                     &mut known,
                 )
             {}
-            budget = budget.saturating_mul(if empty >= LOOK_CELLS { 4 } else { 64 });
+            budget = budget.saturating_mul(4);
         }
         Ok(known)
     }

@@ -29,7 +29,7 @@ impl<const W: usize> Cells<W> {
     }
 
     #[inline(always)]
-    pub fn has(self, cell: Cell) -> bool {
+    pub fn has(&self, cell: Cell) -> bool {
         self.0[cell / 64 % W] >> (cell % 64) & 1 == 1
     }
 

@@ -1,12 +1,14 @@
 //! What the search remembers, within a fixed amount of memory, shared between threads.
 
 use std::{
-    collections::HashMap,
-    hash::{BuildHasherDefault, Hash, Hasher},
+    hash::{Hash, Hasher},
     ops::Range,
     slice::ChunksExact,
     sync::{Arc, Mutex, MutexGuard},
 };
+
+use inarow_machine::memory::{Words, lock};
+use rustc_hash::FxHashMap;
 
 use crate::{
     entry::{Entry, LEAST_COST},
@@ -22,7 +24,6 @@ pub enum Found<const W: usize> {
     Node(Shared<W>),
     Nothing,
 }
-use inarow_machine::memory::{Words, lock};
 
 const SHARDS: usize = 64;
 /// The entries in a bucket.
@@ -44,7 +45,7 @@ struct Shard<const W: usize> {
     memory: Option<Words>,
     buckets: usize,
     filled: usize,
-    nodes: HashMap<Key<W>, Shared<W>, BuildHasherDefault<Prehashed>>,
+    nodes: FxHashMap<Key<W>, Shared<W>>,
     node_bytes: usize,
 }
 
@@ -182,23 +183,5 @@ fn digest<const W: usize>(key: &Key<W>) -> u64 {
 impl<const W: usize> Hash for Key<W> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(digest(self));
-    }
-}
-
-/// Passes on a key's digest, which is well mixed already.
-#[derive(Default)]
-struct Prehashed(u64);
-
-impl Hasher for Prehashed {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
-    }
-
-    fn write_u64(&mut self, digest: u64) {
-        self.0 = digest;
     }
 }

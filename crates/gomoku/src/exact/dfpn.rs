@@ -117,11 +117,13 @@ impl Dfpn {
     /// first. A later call goes on from there.
     pub fn settle(&mut self, question: Question, nodes: u64, control: &Control) -> Option<Fact> {
         let threads = self.team.threads;
+        if threads == 1 || nodes <= ALONE {
+            return self.work(question, nodes, control);
+        }
         let root = self.team.open(&self.board).find(&self.board, question);
-        let spent = root.map_or(0, |root| lock(&root.node).work);
-        let alone = if threads > 1 && nodes >= ALONE { ALONE.saturating_sub(spent) } else { nodes };
+        let alone = ALONE.saturating_sub(root.map_or(0, |root| lock(&root.node).work));
         let fact = (alone > 0).then(|| self.work(question, alone, control)).flatten();
-        if fact.is_some() || alone == nodes || control.should_stop() {
+        if fact.is_some() || control.should_stop() {
             return fact;
         }
         let mut helpers = std::mem::take(&mut self.helpers);
@@ -341,7 +343,7 @@ impl Dfpn {
                     // In freestyle the attacker can pretend that this move was made as well as any
                     // other. That spends the one stone that a zone allows.
                     if node.zone == Points::ALL && self.board.game().is_monotone() {
-                        node.children.retain(|child| zone.has(child.cell.into()));
+                        node.keep_within(&zone);
                     }
                     node.zone |= zone;
                 }
@@ -363,7 +365,7 @@ impl Dfpn {
         node.next_pass = matches!(progress, Progress::Open(_)).then_some(4 * node.work);
         if let Progress::Settled(Fact::Wins { plies, zone, .. }) = progress {
             node.plies = node.plies.max(plies + 1);
-            node.children.retain(|child| zone.has(child.cell.into()));
+            node.keep_within(&zone);
         }
     }
 }

@@ -35,6 +35,13 @@ pub(super) struct Node {
     pub work: u64,
 }
 
+impl Node {
+    /// Drops the replies outside the `zone` of a win, which answers them.
+    pub fn keep_within(&mut self, zone: &Points) {
+        self.children.retain(|child| zone.has(child.cell.into()));
+    }
+}
+
 /// A node, with all the stones of its position, so that a match is never false.
 pub(super) struct Shared {
     stones: [Points; 2],

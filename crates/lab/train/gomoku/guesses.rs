@@ -25,8 +25,11 @@ pub fn fit_guesses(rounds: usize) -> String {
             Control::new(&Query::new()),
         );
         (dfpn.board, dfpn.guesses) = (board.clone(), guesses);
-        let fact =
-            dfpn.settle(Question::within(board.mover(), Style::Threats, None), NODES.end, &control);
+        let fact = dfpn.settle(
+            Question::within(board.mover(), Style::SlowThreats, None),
+            NODES.end,
+            &control,
+        );
         fact.and_then(|fact| fact.plies()).map(|_| control.nodes())
     };
     let (mut random, mut wins) = (fastrand::Rng::with_seed(4), Vec::new());
