@@ -62,8 +62,11 @@ pub(super) fn weigh(
         Some(count) => rank_among(solver, position, &opening.distinct_fifths(), count, control)?,
         None => guess::rank(solver, position, 1, &[], control)?,
     };
-    let nearer =
-        |&a: &usize, &b: &usize| tilt(guesses[a].estimate).total_cmp(&tilt(guesses[b].estimate));
+    // Estimates stop short of 0 and 1, so they can tie. Of those that favour X, the later is more level.
+    let nearer = |&a: &usize, &b: &usize| {
+        let place = if guesses[a].estimate > Estimate::LEVEL { b.cmp(&a) } else { a.cmp(&b) };
+        tilt(guesses[a].estimate).total_cmp(&tilt(guesses[b].estimate)).then(place)
+    };
     let index = match opening.fifths() {
         Some(_) => guesses.len().checked_sub(1),
         None => (0..guesses.len()).min_by(nearer),
