@@ -1,13 +1,17 @@
 //! Proofs for the whole plane: forgeries, and strategies played out on a board with no edge.
 
-use std::{collections::HashMap, env, fs, io::Read};
+use std::{
+    collections::HashMap,
+    env, fs,
+    io::{self, Read},
+};
 
 use flate2::read::GzDecoder;
 use inarow::{
     Game, Kind, Player, Query, Solver,
     notation::{Setup, Size},
     proof::Prover,
-    search::SolveError,
+    search::{SolveError, Value},
 };
 use inarow_check::format::{Header, Play, Record};
 use serde_json::{Value as Json, json};
@@ -274,6 +278,15 @@ fn a_strategy_beats_defenders_who_build_threats_far_away() {
     let (position, mut proof) = (setup.position(&String::from_iter(cells)).unwrap(), Vec::new());
     Prover::new(Solver::new()).prove(&position, &Query::new(), &mut proof).unwrap();
     play_games(&proof, 40, |random| [random.i32(22..30), random.i32(-30..30)]);
+}
+
+#[test]
+fn a_two_that_the_engines_cannot_see_is_paired_off() {
+    // X's two stones alone make no three, so O has time for one of his own.
+    let setup = Setup::new(Kind::Gomoku).with_size(Size::Unbounded);
+    let position = setup.position("w23 g7 v22 h8").unwrap();
+    let theorem = Prover::new(Solver::new()).prove(&position, &Query::new(), io::sink());
+    assert_eq!(theorem.unwrap().value, Value::Win);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use inarow_rules::Cell;
 use super::{
     step::{Link, Plan},
     terms::{Stones, Terms},
-    windows::Windows,
+    windows::{Set, Windows},
 };
 
 /// The most pairs that are added, and the most that are tried.
@@ -14,6 +14,22 @@ const MOST_PAIRS: usize = 6;
 const MOST_TRIES: usize = 60;
 /// More windows than this are more than that many pairs can stop.
 const MOST_OVERLOADED: usize = 12;
+/// A stone is remote if it is further than this from all of the attacker's.
+const NEAR: u8 = 6;
+
+/// Pairs that stop the defender's remote twos. He could otherwise draw the attacker there with threes,
+/// out of the engines' sight.
+pub(super) fn for_remote_twos(windows: &Windows, stones: &Stones) -> Vec<[Cell; 2]> {
+    let own: Vec<Cell> = stones.own.iter().collect();
+    let is_remote = |&cell: &Cell| own.iter().all(|&own| windows.between(own, cell) > NEAR);
+    let (remote, mut tries) =
+        (stones.theirs.iter().filter(is_remote).collect::<Vec<_>>(), MOST_TRIES);
+    if remote.len() < 2 {
+        return Vec::new();
+    }
+    let terms = Terms::new(windows, stones.own, Set::NONE).without_twos(windows, &remote);
+    search(windows, &terms, stones, MOST_PAIRS, &mut tries).unwrap_or_default()
+}
 
 /// Pairs that stop the defender's closed threes, on points that are `spare`, and give him no other.
 /// With them he has no fours to put in between, in every order.

@@ -99,6 +99,8 @@ pub(super) struct Search<'a> {
     given: usize,
     /// The passes that a strategy from here may answer, if they are limited.
     passes: Option<u8>,
+    /// The most reach that it may have.
+    reach: u8,
     /// The moves that the attacker may still choose, once the engine has promised a win.
     moves_left: usize,
     /// The work so far, and that at which the innermost try ends.
@@ -131,6 +133,7 @@ impl<'a> Search<'a> {
             attacker,
             given,
             passes,
+            reach: u8::MAX,
             moves_left: usize::MAX,
             work: 0,
             deadline: u64::MAX,
@@ -217,7 +220,9 @@ impl<'a> Search<'a> {
             offers.insert(place, hint.clone());
         }
         offers.retain(|Link { step, .. }| {
-            step.order <= passes && vcf.is_none_or(|(_, plies)| step.plies <= plies)
+            step.order <= passes
+                && step.reach <= self.reach
+                && vcf.is_none_or(|(_, plies)| step.plies <= plies)
         });
         if let Some(index) = offers.iter().position(|offer| offer.wins(self.windows, &self.stones))
         {
@@ -239,7 +244,8 @@ impl<'a> Search<'a> {
                 let guide = self.guide(block, offers.iter().chain(hint));
                 self.play(block, guide.as_ref().or(before), Try { bar, is_long: !is_copy })
             }
-            None => (self.behind_pairs(hint, bar))
+            None => (self.behind_remote_pairs(hint, bar))
+                .or_else(|_| self.behind_paired_threes(hint, bar))
                 .or_else(|_| self.copy(offers.first()))
                 .or_else(|_| self.choose(&offers, (hint, before), bar)),
         });
@@ -261,13 +267,26 @@ impl<'a> Search<'a> {
             .add(Plan { pairs: [].into(), ..is_spoilt.then(|| hint.plan(self.windows))? })
     }
 
-    /// A strategy that first pairs off the defender's closed threes. That gives him stones, so a
-    /// single three is paired only where the win is still evident.
-    fn behind_pairs(&mut self, hint: Option<&Link>, bar: Score) -> Found<Link> {
+    /// A strategy that first pairs off the defender's remote twos. Each line that crosses them has a
+    /// stone, and so room for one pass less.
+    fn behind_remote_pairs(&mut self, hint: Option<&Link>, bar: Score) -> Found<Link> {
+        self.passes.filter(|&passes| passes > THREATS).ok_or(0)?;
+        let pairs = pairs::for_remote_twos(self.windows, &self.stones);
+        self.with_passes(Some(MOST_PASSES - 1), |search| search.behind(&pairs, hint, bar))
+    }
+
+    /// The same for his closed threes. That gives him stones, so a single three is paired only where
+    /// the win is still evident.
+    fn behind_paired_threes(&mut self, hint: Option<&Link>, bar: Score) -> Found<Link> {
         let is_spare = |cell| self.windows.is_unbounded && !self.view.is_useful(cell);
         let pairs = pairs::for_threes(self.windows, &mut self.stones, is_spare);
+        self.behind(&pairs, hint, if pairs.len() > 1 { bar } else { Try::COPY.bar })
+    }
+
+    /// A strategy that begins with these `pairs`, if there are any.
+    fn behind(&mut self, pairs: &[[Cell; 2]], hint: Option<&Link>, bar: Score) -> Found<Link> {
         let toggle = |search: &mut Self| {
-            for &pair in &pairs {
+            for &pair in pairs {
                 search.stones.toggle_pair(search.windows, pair);
                 search.view.toggle_pair(pair);
                 search.hash ^= pair
@@ -278,9 +297,9 @@ impl<'a> Search<'a> {
         };
         pairs.first().ok_or(0)?;
         toggle(self);
-        let found = self.attack(hint, None, if pairs.len() > 1 { bar } else { Try::COPY.bar });
+        let found = self.attack(hint, None, bar);
         toggle(self);
-        Ok(self.add(pairs::with_pairs(self.windows, &found?, &pairs)))
+        Ok(self.add(pairs::with_pairs(self.windows, &found?, pairs)))
     }
 
     /// One of the `offers`, with pairs added.
@@ -403,7 +422,9 @@ impl<'a> Search<'a> {
     ) -> Found<Candidate> {
         let mut candidates = self.team.notes.read(self.windows, label);
         let dead_ends = candidates.iter().filter(|candidate| candidate.score <= 0).count();
-        let may_add = self.passes.is_none() || dead_ends < MOST_DEAD_ENDS;
+        // On the plane, all first moves are alike.
+        let most = if self.stones.own.is_empty() { 1 } else { MOST_DEAD_ENDS };
+        let may_add = self.passes.is_none() || dead_ends < most;
         if may_add && candidates.iter().all(|candidate| candidate.has_failed) {
             let tried: Set = candidates.iter().map(|candidate| candidate.cell).collect();
             let back = self.windows.inverse(label.symmetry());
@@ -506,18 +527,29 @@ impl<'a> Search<'a> {
             return Err(-WIN);
         }
         let (notes, passes) = (self.team.notes, self.passes.map(|passes| passes - 1));
+        // Replies count up to some way past the reach of the answer to a fifth pass, and their own
+        // pairs lie as far past them. All of those need names.
+        let reach = match passes {
+            Some(MOST_PASSES) if self.stones.own.len() == 1 => {
+                self.windows.distance(0).saturating_sub(2 * PAIRS_REACH)
+            }
+            _ => u8::MAX,
+        };
+        let reach = std::mem::replace(&mut self.reach, reach);
         self.view.make(None);
         let rest = self.with_passes(passes, |search| {
             search.after_pass(guide.map(|guide| &guide.rest), attempt.bar)
         });
         self.view.unmake(None);
+        self.reach = reach;
         let mut answers = Answers { cases: Vec::new(), rest: rest? };
         let terms = answers.rest.terms(self.windows);
         let zone = match passes == Some(answers.rest.step.order) && passes == Some(MOST_PASSES) {
             true => self.within(answers.rest.step.reach + PAIRS_REACH),
             false => terms.zone(self.windows, &self.stones),
         };
-        let zone = zone.ok_or(0)?;
+        let is_in_reach = |cell| self.windows.distance(cell) <= reach;
+        let zone = zone.filter(|zone| reach == u8::MAX || zone.iter().all(is_in_reach)).ok_or(0)?;
         let passes = self.passes.min(Some(MOST_PASSES));
         let mut open = zone & self.stones.free(self.windows);
         let replies = self.view.rank(&open);
@@ -538,7 +570,7 @@ impl<'a> Search<'a> {
             let attack = |search: &mut Self| search.attack(Some(hint), Some(&answers), attempt.bar);
             let link = self.after(reply, |search| search.with_passes(passes, attack));
             label.inspect(|&label| notes.leave(label));
-            let link = link?;
+            let link = Some(link?).filter(|link| link.step.reach <= reach).ok_or(0)?;
             let next = link.terms(self.windows);
             let zone = next.zone(self.windows, &self.stones).filter(|_| !next.theirs.has(reply));
             let answered = zone.map_or(Set::of(reply), |zone| open - zone);

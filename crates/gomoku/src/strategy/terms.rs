@@ -92,6 +92,12 @@ impl Terms {
         Terms { own, clear: Set::NONE, theirs, rooms: vec![ROOMIEST; windows.points.len()] }
     }
 
+    /// Terms that leave the defender one stone at most in each window through these `cells`.
+    pub fn without_twos(mut self, windows: &Windows, cells: &[Cell]) -> Terms {
+        cells.iter().flat_map(|&cell| windows.through(cell)).for_each(|w| self.rooms[w] = 2);
+        self
+    }
+
     pub fn are_met(&self, stones: &Stones) -> bool {
         let pairs = stones.loads.iter().zip(&self.rooms);
         ((self.own - stones.own) | (self.theirs - stones.theirs)).is_empty()

@@ -96,8 +96,13 @@ impl Windows {
 
     /// In moves of a chess king, from the middle of the unbounded board's window.
     pub fn distance(&self, cell: Cell) -> u8 {
+        self.between(cell, self.cells() / 2)
+    }
+
+    /// The same between two of its points.
+    pub fn between(&self, a: Cell, b: Cell) -> u8 {
         let side = self.cells().isqrt();
-        (cell % side).abs_diff(side / 2).max((cell / side).abs_diff(side / 2)) as u8
+        (a % side).abs_diff(b % side).max((a / side).abs_diff(b / side)) as u8
     }
 
     pub fn symmetries(&self) -> std::ops::Range<Symmetry> {
