@@ -11,6 +11,8 @@ use crate::pattern::{Code, FIRST_OF, Marks, Patterns, RADIUS, Shape, WEIGHT};
 pub const MOST_CELLS: usize = 1024;
 pub type Points = Cells<{ MOST_CELLS / 64 }>;
 
+/// How far apart two points of a five can be.
+pub const REACH: usize = 4;
 /// The most points in a [star](Board::star).
 pub const STAR: usize = 1 + 8 * RADIUS;
 
@@ -125,6 +127,9 @@ pub struct Layout {
     sights: Vec<Vec<Sight>>,
     /// For each point, the points near enough to be worth a guess.
     halos: Vec<Points>,
+    /// For each point, its [places](Board::places).
+    places: Vec<[u16; 4]>,
+    place_count: usize,
 }
 
 /// A position of five in a row under any rule, on up to [`MOST_CELLS`] points.
@@ -214,9 +219,20 @@ impl Board {
             sights.push(seeing);
             halos.push(halo);
         }
+        let (mut places, mut place_count) = (vec![[0; 4]; game.cells()], REACH);
+        for (direction, (right, down)) in DIRECTIONS.into_iter().enumerate() {
+            for start in (0..game.cells()).filter(|&cell| moved(cell, -right, -down).is_none()) {
+                for cell in (0..).map_while(|i| moved(start, i * right, i * down)) {
+                    places[cell][direction] = place_count as u16;
+                    place_count += 1;
+                }
+                place_count += REACH;
+            }
+        }
+        let layout = Layout { game: game.clone(), stars, sights, halos, places, place_count };
         let steps = DIRECTIONS.map(|(right, down)| down * width + right);
         Board {
-            layout: Arc::new(Layout { game: game.clone(), stars, sights, halos }),
+            layout: Arc::new(layout),
             patterns,
             rule,
             state: State {
@@ -317,6 +333,17 @@ impl Board {
     #[inline(always)]
     pub fn halo(&self, cell: Cell) -> &Points {
         &self.layout.halos[cell]
+    }
+
+    /// Where `cell` is, by direction, when all lines are laid end to end. [`REACH`] places are left
+    /// empty on either side of each.
+    #[inline(always)]
+    pub fn places(&self, cell: Cell) -> [u16; 4] {
+        self.layout.places[cell]
+    }
+
+    pub fn place_count(&self) -> usize {
+        self.layout.place_count
     }
 
     #[inline(always)]

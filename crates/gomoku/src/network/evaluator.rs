@@ -1,42 +1,61 @@
 //! Runs the network on the boards of a search.
 
+use std::{hint::black_box, ops::Range};
+
 use inarow_machine::cpu::Isa;
 use inarow_rules::{Cell, Player};
 
-use super::{FEATURES, HIDDEN, Layers, Network, Row, UNIT, VIEW, rounded};
-use crate::board::{Board, MOST_CELLS, Points, STAR, Sight};
+use super::{FEATURES, HIDDEN, INPUTS, Network, SIGNAL_UNIT, SIGNALS, UNIT, rounded, turned};
+use crate::board::{Board, Points, REACH, STAR, Sight};
 
 /// The whole number that stands for 1 in a move's weights.
 const POLICY_UNIT: f32 = 256.0;
 /// And in a move's logit.
 pub const LOGIT_UNIT: f32 = POLICY_UNIT * UNIT as f32;
+/// And in the product of two signals.
+const PAIR_UNIT: f32 = SIGNAL_UNIT as f32 * SIGNAL_UNIT as f32;
 /// The changes in so many points' features add up within 16 bits. A stone changes more points.
 const SUMMED: usize = (i16::MAX / (UNIT - 1)) as usize;
 
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Lanes<const N: usize>([i16; N]);
+
+type Features = Lanes<FEATURES>;
+type Signals = Lanes<SIGNALS>;
+
 /// The features of the boards that it has seen, each built on one with fewer stones. So a search pays
-/// for the points of a move once, and for next to nothing on taking it back.
+/// for the points of a move once, and for little on taking it back.
 #[derive(Clone)]
 pub struct Evaluator<'a> {
     network: &'a Network,
     isa: Isa,
     /// The first is the empty board.
     frames: Vec<Frame>,
-    /// The features of every frame, up to its `end`. The first are all zero.
-    features: Vec<Row>,
-    /// For each of those, its point and that point's place before.
-    replaced: Vec<[u16; 2]>,
-    /// For each point, the place of its features in the last frame.
-    places: Box<[u16; MOST_CELLS]>,
+    /// Those of the last frame: by point, and by [place](Board::places).
+    features: Vec<Features>,
+    signals: Vec<Signals>,
+    /// What every frame has replaced, up to its `end`.
+    replaced: Vec<Replaced>,
     /// The hash of the board last valued, and the first layer's output for it.
     valued: Option<u64>,
     first: [f32; HIDDEN],
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Frame {
     stones: [Points; 2],
-    total: [i32; FEATURES],
+    /// The sums of the features, and then of the pairs, each counted once.
+    total: [i32; INPUTS],
     end: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Replaced {
+    cell: Cell,
+    places: [u16; 4],
+    features: Features,
+    signals: [Signals; 4],
 }
 
 impl<'a> Evaluator<'a> {
@@ -45,10 +64,10 @@ impl<'a> Evaluator<'a> {
         Evaluator {
             network,
             isa: Isa::fastest(),
-            frames: vec![Frame { stones: [Points::NONE; 2], total: [0; FEATURES], end: 1 }],
-            features: vec![Row([0; FEATURES])],
-            replaced: vec![[0; 2]],
-            places: Box::new([0; MOST_CELLS]),
+            frames: vec![Frame { stones: [Points::NONE; 2], total: [0; INPUTS], end: 0 }],
+            features: Vec::new(),
+            signals: Vec::new(),
+            replaced: Vec::new(),
             valued: None,
             first: [0.0; HIDDEN],
         }
@@ -56,42 +75,17 @@ impl<'a> Evaluator<'a> {
 
     /// The logit of the mover's expected result.
     pub fn value(&mut self, board: &Board) -> f32 {
-        self.isa.run(
-            #[inline(always)]
-            || {
-                let layers = self.network.layers(&self.catch_up(board), board.mover());
-                (self.valued, self.first) = (Some(board.hash()), layers.first);
-                layers.value
-            },
-        )
+        self.catch_up(board);
+        self.value_last(board.hash(), board.mover())
     }
 
     /// The value of the board after a move on `cell`. Most leaves of a search need no more, and this
-    /// is far quicker than making the move.
+    /// is quicker than making the move.
     pub fn value_after(&mut self, board: &Board, cell: Cell) -> f32 {
-        self.isa.run(
-            #[inline(always)]
-            || {
-                let (mut total, digit) = (self.catch_up(board), board.mover() as u32 + 1);
-                let (network, features, places) = (self.network, &self.features[..], &*self.places);
-                let old = |cell: Cell| &features[usize::from(places[cell % MOST_CELLS])].0;
-                (0..FEATURES).for_each(|i| total[i] -= i32::from(old(cell)[i]));
-                let (stale, count) = free_sights(board, cell);
-                for part in stale[..count].chunks(SUMMED) {
-                    let mut change = [0; FEATURES];
-                    for &Sight { cell, direction, weight } in part {
-                        let mut codes = board.codes(cell.into());
-                        for (own, code) in (0..).zip(&mut codes) {
-                            *code += if own == direction { weight * digit } else { 0 };
-                        }
-                        let new = network.features(network.index.rows_of(codes));
-                        add_difference(&mut change, &new.0, old(cell.into()));
-                    }
-                    (0..FEATURES).for_each(|i| total[i] += i32::from(change[i]));
-                }
-                network.layers(&total, board.mover().other()).value
-            },
-        )
+        self.catch_up(board);
+        self.frames.extend_from_within(self.frames.len() - 1..);
+        self.add_stone(board, (cell, board.mover()), &Points::NONE);
+        self.value_last(board.hash_after(cell), board.mover().other())
     }
 
     /// Makes `board` the one last valued, unless it is that already.
@@ -102,7 +96,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Tells `rated` the logit of each of `moves`, on the board whose `value` was last asked for.
+    /// Tells `rated` the logit of each of `moves`, on the board that was last valued.
     pub fn rate(&self, board: &Board, moves: &Points, mut rated: impl FnMut(Cell, f32)) {
         self.rate_whole(board, moves, |cell, logit| rated(cell, logit as f32 / LOGIT_UNIT));
     }
@@ -113,127 +107,222 @@ impl<'a> Evaluator<'a> {
         self.isa.run(
             #[inline(always)]
             move || {
-                let mover = board.mover() as usize;
-                let exact = self.network.head(board.mover()).move_weights(&self.first);
-                let mut weights = [0; FEATURES];
-                for (view, half) in weights.chunks_mut(VIEW).enumerate() {
-                    let exact = &exact[(view ^ mover) * VIEW..][..VIEW];
-                    (0..VIEW).for_each(|i| half[i] = rounded(exact[i] * POLICY_UNIT));
+                let mover = board.mover();
+                let exact = turned(self.network.head(mover).move_weights(&self.first), mover);
+                let mut weights = [0; INPUTS];
+                for i in 0..INPUTS {
+                    // Below, a pair is shifted up by 4 bits and down by 16.
+                    let unit = if i < FEATURES { f32::from(UNIT) } else { PAIR_UNIT / 4096.0 };
+                    weights[i] = rounded(exact[i] * (LOGIT_UNIT / unit));
                 }
                 // Seeing where they came from, the compiler would keep the weights 32 bits wide.
-                let (weights, all, places) =
-                    (std::hint::black_box(weights), &self.features[..], &*self.places);
+                let weights = black_box(weights);
                 for cell in moves.iter() {
-                    let features = &all[usize::from(places[cell % MOST_CELLS])].0;
-                    let mut parts = [0i32; 16];
-                    for (a, b) in
-                        features.as_chunks::<16>().0.iter().zip(weights.as_chunks::<16>().0)
-                    {
-                        for i in 0..16 {
-                            parts[i] = parts[i].wrapping_add(i32::from(a[i]) * i32::from(b[i]));
+                    let mut inputs = [0i16; INPUTS];
+                    inputs[..FEATURES].copy_from_slice(&self.features[cell].0);
+                    for place in board.places(cell) {
+                        let line = &self.signals[around(place)];
+                        let (own, heard) = (line[REACH].0, heard(line));
+                        for i in 0..SIGNALS {
+                            let pair = high_half(own[i] << 4, heard[i]);
+                            inputs[FEATURES + i] = inputs[FEATURES + i].saturating_add(pair);
                         }
                     }
-                    rated(cell, parts.into_iter().fold(0, i32::wrapping_add));
+                    let product = |i: usize| i32::from(inputs[i]) * i32::from(weights[i]);
+                    rated(cell, (0..INPUTS).map(product).fold(0, i32::wrapping_add));
                 }
             },
         );
     }
 
-    /// Makes `board` the last frame, and gives the sum of its features.
-    #[inline(always)]
-    fn catch_up(&mut self, board: &Board) -> [i32; FEATURES] {
-        let [x, o] = board.stones();
-        let mut kept = self.frames.len() - 1;
-        while !((self.frames[kept].stones[0] - *x) | (self.frames[kept].stones[1] - *o)).is_empty()
-        {
-            kept -= 1;
-        }
-        let Frame { stones, mut total, mut end } = self.frames[kept];
-        for &[cell, place] in
-            self.replaced[end..self.frames[self.frames.len() - 1].end].iter().rev()
-        {
-            self.places[usize::from(cell) % MOST_CELLS] = place;
-        }
-        self.valued = self.valued.filter(|_| self.frames.len() == kept + 1);
-        self.frames.truncate(kept + 1);
-        let added = (*x - stones[0]) | (*o - stones[1]);
-        if added.is_empty() {
-            return total;
-        }
-        for stone in added.iter() {
-            // A frame adds at most a star of rows for each stone, so places fit in 16 bits.
-            if self.features.len() < end + STAR {
-                self.features.resize(end + STAR, Row([0; FEATURES]));
-                self.replaced.resize(end + STAR, [0; 2]);
-            }
-            let (mut stale, count) = free_sights(board, stone);
-            stale[count].cell = stone as u16;
-            for part in stale[..=count].chunks(SUMMED) {
-                let change = self.renew(board, part, end);
-                (0..FEATURES).for_each(|i| total[i] += i32::from(change[i]));
-                end += part.len();
-            }
-        }
-        self.valued = None;
-        self.frames.push(Frame { stones: [*x, *o], total, end });
-        total
+    /// The value of the last frame.
+    fn value_last(&mut self, hash: u64, mover: Player) -> f32 {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                let (sums, mut total) = (&self.frames[self.frames.len() - 1].total, [0.0; INPUTS]);
+                for i in 0..INPUTS {
+                    let unit = if i < FEATURES { f32::from(UNIT) } else { PAIR_UNIT / 2.0 };
+                    total[i] = sums[i] as f32 * unit.recip();
+                }
+                let layers = self.network.head(mover).layers(&turned(total, mover));
+                (self.valued, self.first) = (Some(hash), layers.first);
+                layers.value
+            },
+        )
     }
 
-    /// Writes the features of the `stale` points, from `end` on. Gives the change in their sum.
-    #[inline(always)]
-    fn renew(&mut self, board: &Board, stale: &[Sight], end: usize) -> [i16; FEATURES] {
-        let (network, places, mut change) = (self.network, &mut *self.places, [0; FEATURES]);
-        let (kept, added) = self.features.split_at_mut(end);
-        let outputs = added.iter_mut().zip(&mut self.replaced[end..]).zip(end..);
-        for (&Sight { cell, .. }, ((features, replaced), place)) in stale.iter().zip(outputs) {
-            let before =
-                std::mem::replace(&mut places[usize::from(cell) % MOST_CELLS], place as u16);
-            let new = network.features(network.index.rows(board, cell.into()));
-            add_difference(&mut change, &new.0, &kept[usize::from(before)].0);
-            (*features, *replaced) = (new, [cell, before]);
+    /// Makes `board` the last frame.
+    fn catch_up(&mut self, board: &Board) {
+        self.features.resize(board.game().cells(), Lanes([0; _]));
+        self.signals.resize(board.place_count(), Lanes([0; _]));
+        let added = self.isa.run(
+            #[inline(always)]
+            || {
+                let ([x, o], end) = (board.stones(), self.frames[self.frames.len() - 1].end);
+                let has_more = |frame: &mut Frame| {
+                    !((frame.stones[0] - *x) | (frame.stones[1] - *o)).is_empty()
+                };
+                while self.frames.last_mut().is_some_and(has_more) {
+                    self.frames.truncate(self.frames.len() - 1);
+                }
+                let kept = &self.frames[self.frames.len() - 1];
+                let (features, signals) = (&mut self.features[..], &mut self.signals[..]);
+                for old in self.replaced[kept.end..end].iter().rev() {
+                    features[old.cell] = old.features;
+                    (0..4).for_each(|i| signals[usize::from(old.places[i])] = old.signals[i]);
+                }
+                Some((*x - kept.stones[0]) | (*o - kept.stones[1])).filter(|new| !new.is_empty())
+            },
+        );
+        if let Some(added) = added {
+            self.frames.extend_from_within(self.frames.len() - 1..);
+            let mut renewed = Points::NONE;
+            for stone in added.iter() {
+                self.add_stone(board, (stone, board.holder(stone).expect("a stone")), &renewed);
+                renewed |= *board.star(stone);
+            }
         }
-        change
+    }
+
+    /// Adds a `stone` to the last frame, and renews the points that see it, unless they are `renewed`
+    /// already. The board has that stone, or else just those of the frame.
+    fn add_stone(&mut self, board: &Board, (stone, player): (Cell, Player), renewed: &Points) {
+        let Evaluator { network, isa, frames, features, signals, replaced, .. } = self;
+        let frame = frames.last_mut().expect("the empty board's stays");
+        frame.stones[player as usize].insert(stone);
+        if replaced.len() < frame.end + STAR {
+            replaced.resize(frame.end + STAR, Replaced::NONE);
+        }
+        let (features, signals, replaced) =
+            (&mut features[..], &mut signals[..], &mut replaced[..]);
+        isa.run(
+            #[inline(always)]
+            move || {
+                let (stale, count) = network.stale(board, (stone, player), renewed);
+                for part in stale[..count].chunks(SUMMED) {
+                    let (mut change, mut pairs) = ([0i16; FEATURES], [0i32; SIGNALS]);
+                    for (&(cell, rows), old) in part.iter().zip(&mut replaced[frame.end..]) {
+                        let (cell, places) = (cell.into(), board.places(cell.into()));
+                        let (new, sent) = network.point(rows);
+                        let before = std::mem::replace(&mut features[cell], new);
+                        for i in 0..FEATURES {
+                            change[i] = change[i].wrapping_add(new.0[i].wrapping_sub(before.0[i]));
+                        }
+                        (old.cell, old.places, old.features) = (cell, places, before);
+                        old.signals = send(sent, places, signals, &mut pairs);
+                    }
+                    let (sums, pair_sums) = frame.total.split_at_mut(FEATURES);
+                    for (sum, change) in sums.iter_mut().zip(change) {
+                        *sum = sum.wrapping_add(change.into());
+                    }
+                    for (sum, change) in pair_sums.iter_mut().zip(pairs) {
+                        *sum = sum.wrapping_add(change);
+                    }
+                    frame.end += part.len();
+                }
+            },
+        );
     }
 }
 
-/// The free points that see `cell`, and their count. No branch here depends on the stones.
-#[inline(always)]
-fn free_sights(board: &Board, cell: Cell) -> ([Sight; STAR], usize) {
-    let (mut free, mut count) = ([Sight::default(); STAR], 0);
-    for &sight in board.sights(cell) {
-        free[count] = sight;
-        count += usize::from(board.is_free(sight.cell.into()));
-    }
-    (free, count)
+impl Replaced {
+    const NONE: Replaced =
+        Replaced { cell: 0, places: [0; 4], features: Lanes([0; _]), signals: [Lanes([0; _]); 4] };
 }
 
-/// This is exact for up to [`SUMMED`] points.
+/// Exchanges a point's `own` signals for those at its `places`, and adds the change in all `pairs`.
 #[inline(always)]
-fn add_difference(sums: &mut [i16; FEATURES], new: &[i16; FEATURES], old: &[i16; FEATURES]) {
-    (0..FEATURES).for_each(|i| sums[i] = sums[i].wrapping_add(new[i].wrapping_sub(old[i])));
+fn send(
+    mut own: [Signals; 4],
+    places: [u16; 4],
+    signals: &mut [Signals],
+    pairs: &mut [i32; SIGNALS],
+) -> [Signals; 4] {
+    let mut factors = [[[0; SIGNALS]; 2]; 4];
+    for (direction, [rise, sum]) in factors.iter_mut().enumerate() {
+        let (line, new) = (&mut signals[around(places[direction])], own[direction]);
+        let before = std::mem::replace(&mut line[REACH], new);
+        for i in 0..SIGNALS {
+            rise[i] = new.0[i].wrapping_sub(before.0[i]);
+        }
+        (*sum, own[direction]) = (heard(line), before);
+    }
+    // Seeing these wide products, the compiler would use half vectors above.
+    for [rise, heard] in black_box(&factors) {
+        for i in 0..SIGNALS {
+            pairs[i] = pairs[i].wrapping_add(i32::from(rise[i]) * i32::from(heard[i]));
+        }
+    }
+    own
+}
+
+/// The places that share a five with this one, and itself.
+#[inline(always)]
+fn around(place: u16) -> Range<usize> {
+    let start = usize::from(place.wrapping_sub(REACH as u16));
+    start..start + 2 * REACH + 1
+}
+
+/// What the middle of a `line` hears: each other signal, once for each five that holds both points.
+#[inline(always)]
+fn heard(line: &[Signals]) -> [i16; SIGNALS] {
+    let (mut within, mut sum) = ([0i16; SIGNALS], [0i16; SIGNALS]);
+    for distance in 1..=REACH {
+        let (left, right) = (&line[REACH - distance].0, &line[REACH + distance].0);
+        for i in 0..SIGNALS {
+            within[i] = within[i].wrapping_add(left[i].wrapping_add(right[i]));
+            sum[i] = sum[i].wrapping_add(within[i]);
+        }
+    }
+    sum
+}
+
+#[inline(always)]
+fn high_half(a: i16, b: i16) -> i16 {
+    ((i32::from(a) * i32::from(b)) >> i16::BITS) as i16
 }
 
 impl Network {
+    /// The points that [`Evaluator::add_stone`] renews, with their rows, and their count. No branch
+    /// here depends on the stones.
     #[inline(always)]
-    fn features(&self, rows: [u16; 4]) -> Row {
-        let row = |direction: usize| &self.rows[usize::from(rows[direction])].0;
-        let (a, b, c, d, mut features) = (row(0), row(1), row(2), row(3), [0; FEATURES]);
-        for i in 0..FEATURES {
-            let sum = a[i].saturating_add(b[i]).saturating_add(c[i].saturating_add(d[i]));
-            let clipped = sum.clamp(0, UNIT - 1) as u16;
-            let scaled = clipped << (u16::BITS - UNIT.ilog2());
-            features[i] = ((u32::from(scaled) * u32::from(clipped)) >> u16::BITS) as i16;
+    fn stale(
+        &self,
+        board: &Board,
+        (stone, player): (Cell, Player),
+        renewed: &Points,
+    ) -> ([(u16, [u16; 4]); STAR], usize) {
+        let digit = if board.is_free(stone) { player as u32 + 1 } else { 0 };
+        let (mut stale, mut count) = ([(0, [0; 4]); STAR], 1);
+        stale[0].0 = stone as u16;
+        for &Sight { cell, direction, weight } in board.sights(stone) {
+            let mut codes = board.codes(cell.into());
+            for (own, code) in (0..).zip(&mut codes) {
+                *code += if own == direction { weight * digit } else { 0 };
+            }
+            stale[count] = (cell, self.index.rows(codes));
+            count += usize::from(board.is_free(cell.into()) & !renewed.has(cell.into()));
         }
-        Row(features)
+        (stale, count)
     }
 
+    /// The features of a point with these `rows`, and its signals by direction.
     #[inline(always)]
-    fn layers(&self, sums: &[i32; FEATURES], mover: Player) -> Layers {
-        let mut total = [0.0; FEATURES];
-        for (view, half) in total.chunks_mut(VIEW).enumerate() {
-            let sums = &sums[(view ^ mover as usize) * VIEW..][..VIEW];
-            (0..VIEW).for_each(|i| half[i] = sums[i] as f32 / f32::from(UNIT));
+    fn point(&self, rows: [u16; 4]) -> (Features, [Signals; 4]) {
+        let row = |direction: usize| &self.rows[usize::from(rows[direction])].0;
+        let rows @ [a, b, c, d] = [row(0), row(1), row(2), row(3)];
+        let (mut scaled, mut features, mut signals) = ([0; FEATURES], [0; _], [Lanes([0; _]); 4]);
+        for i in 0..FEATURES {
+            let sum = a[i].saturating_add(b[i]).saturating_add(c[i].saturating_add(d[i]));
+            let clipped = sum.clamp(0, UNIT - 1);
+            // This is the sum in units of 2 to the 15.
+            scaled[i] = clipped << (15 - UNIT.ilog2());
+            features[i] = high_half(scaled[i], clipped << 1);
         }
-        self.head(mover).layers(&total)
+        for (signals, row) in signals.iter_mut().zip(rows) {
+            (0..SIGNALS).for_each(|i| signals.0[i] = high_half(scaled[i], row[FEATURES + i]));
+        }
+        (Lanes(features), signals)
     }
 }

@@ -2,12 +2,9 @@
 
 use std::sync::OnceLock;
 
-use inarow_rules::{Cell, Player, Rule};
+use inarow_rules::{Player, Rule};
 
-use crate::{
-    board::Board,
-    pattern::{CODES, Code, FIRST_OF, Patterns, RADIUS, SIDES, Shape, points_of},
-};
+use crate::pattern::{CODES, Code, FIRST_OF, Patterns, RADIUS, SIDES, Shape, points_of};
 
 /// The ways in which a player can see one side, of four points: own stones up to the first obstacle.
 const ARMS: usize = 31;
@@ -81,16 +78,10 @@ impl Index {
         Index { rows, recipes, first_with_stones }
     }
 
-    /// The rows of a point's four directions. A stone has none, and nor has a point that sees no
-    /// stone, so that the size of the board does not matter. Row 0 is then given four times.
+    /// The rows of a free point with these codes. One that sees no stone has none, so that the size
+    /// of the board does not matter. Row 0 is then given four times.
     #[inline(always)]
-    pub fn rows(&self, board: &Board, cell: Cell) -> [u16; 4] {
-        if board.is_free(cell) { self.rows_of(board.codes(cell)) } else { [0; 4] }
-    }
-
-    /// The same for a free point with these codes.
-    #[inline(always)]
-    pub fn rows_of(&self, [a, b, c, d]: [Code; 4]) -> [u16; 4] {
+    pub fn rows(&self, [a, b, c, d]: [Code; 4]) -> [u16; 4] {
         let row = |code: Code| self.rows[code as usize % CODES];
         let rows = [row(a), row(b), row(c), row(d)];
         let sees_stone = rows[0].max(rows[1]).max(rows[2].max(rows[3])) >= self.first_with_stones;

@@ -1,10 +1,14 @@
 //! The learned estimate of a position and of its moves.
 //!
-//! Each pattern of four points on either side maps to a row of numbers: one half as X sees it and
-//! one as O does. A free point adds the rows of its four directions, clips the sums to 0..1 and
-//! squares them, which gives its *features*. A move changes only the features along its four lines.
-//! Two small layers turn the sum of all features into a value, and into the weights by which a
-//! point's features give its logit as a move.
+//! Each pattern of four points on either side maps to a row of numbers, which are by turns as X sees
+//! it and as O does. A free point adds the rows of its four directions and clips the sums to 0..1.
+//! Their squares are its *features*. Along each line it also sends *signals*: those sums, times
+//! *gates* that are the rest of that line's row. Its *pairs* are its signals times those of the
+//! points with which it shares a five, so they show where one threat can build on another.
+//!
+//! A move changes only the features and signals along its four lines. Two small layers turn the sums
+//! of all features and pairs into a value, and into the weights by which a point's own give its logit
+//! as a move.
 
 mod evaluator;
 mod index;
@@ -19,12 +23,17 @@ pub use self::{
     index::{Index, PARTS},
 };
 
-/// The features of a point, for one player.
-pub const VIEW: usize = 32;
-pub const FEATURES: usize = 2 * VIEW;
+pub const FEATURES: usize = 48;
+pub const SIGNALS: usize = 16;
+/// The length of a row, which has sums and then gates, and the count of a point's features and pairs.
+pub const INPUTS: usize = FEATURES + SIGNALS;
 pub const HIDDEN: usize = 32;
-/// The whole number that stands for 1 in a row, and in a feature.
+/// The slope of a hidden unit below zero. With none, training leaves all but a few there for good.
+pub const LEAK: f32 = 0.1;
+/// The whole number that stands for 1 in a sum, and in a feature.
 const UNIT: i16 = 2048;
+/// And in a signal. A point hears 20 times as much at most, which must fit in 16 bits.
+const SIGNAL_UNIT: i16 = 1536;
 
 /// Each rule gives both players one role, but renju gives them two.
 pub const ROLES: usize = Rule::ALL.len() + 1;
@@ -37,7 +46,7 @@ pub fn role(rule: Rule, player: Player) -> usize {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Weights {
-    pub parts: [[f32; VIEW]; PARTS],
+    pub parts: [[f32; INPUTS / 2]; PARTS],
     pub head: Head,
 }
 
@@ -46,10 +55,11 @@ pub struct Weights {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Head {
-    pub first: [[f32; HIDDEN]; FEATURES + 1],
+    pub first: [[f32; HIDDEN]; INPUTS + 1],
     pub second: [[f32; HIDDEN]; HIDDEN + 1],
-    pub policy: [[f32; FEATURES]; HIDDEN + 1],
-    pub value: [f32; HIDDEN + 1],
+    pub policy: [[f32; INPUTS]; HIDDEN + 1],
+    /// The bias is followed by zeros, up to a whole vector.
+    pub value: [f32; HIDDEN + 8],
 }
 
 /// What each layer of a [`Head`] puts out.
@@ -77,15 +87,25 @@ fn layer<const N: usize>(inputs: &[f32], rows: &[[f32; N]]) -> [f32; N] {
 fn rectified(sums: [f32; HIDDEN]) -> [f32; HIDDEN] {
     let mut outputs = [0.0; HIDDEN];
     for i in 0..HIDDEN {
-        outputs[i] = if sums[i] > 0.0 { sums[i] } else { 0.0 };
+        let leak = LEAK * sums[i];
+        outputs[i] = if sums[i] > leak { sums[i] } else { leak };
     }
     outputs
 }
 
+/// Rows have X's number before O's, and a [`Head`] has the mover's first. This changes either to the other.
+#[inline(always)]
+pub fn turned(mut numbers: [f32; INPUTS], mover: Player) -> [f32; INPUTS] {
+    if mover == Player::O {
+        numbers.as_chunks_mut::<2>().0.iter_mut().for_each(|both| both.swap(0, 1));
+    }
+    numbers
+}
+
 impl Head {
-    /// Takes the sum of the features, with the mover's first.
+    /// Takes the sums of the features and pairs.
     #[inline(always)]
-    pub fn layers(&self, total: &[f32; FEATURES]) -> Layers {
+    pub fn layers(&self, total: &[f32; INPUTS]) -> Layers {
         let first = rectified(layer(total, &self.first));
         let second = rectified(layer(&first, &self.second));
         let mut parts = [0.0; 8];
@@ -95,16 +115,16 @@ impl Head {
         Layers { first, second, value: parts.iter().sum::<f32>() + self.value[HIDDEN] }
     }
 
-    /// The weight of each of a point's features in its logit as a move.
+    /// The weight of each of a point's features and pairs in its logit as a move.
     #[inline(always)]
-    pub fn move_weights(&self, first: &[f32; HIDDEN]) -> [f32; FEATURES] {
+    pub fn move_weights(&self, first: &[f32; HIDDEN]) -> [f32; INPUTS] {
         layer(first, &self.policy)
     }
 }
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row([i16; FEATURES]);
+struct Row([i16; INPUTS]);
 
 #[repr(align(64))]
 struct Aligned(Head);
@@ -120,7 +140,7 @@ pub struct Network {
 /// A file of weights has this name, its version and its shape as 16-bit little-endian numbers, and
 /// then the `Weights` of each role, as such multiples of 1 over `FILE_UNIT`.
 const FILE_NAME: &[u8] = b"inarow-gomoku-net\n";
-const VERSION_AND_SHAPE: [usize; 5] = [1, ROLES, PARTS, VIEW, HIDDEN];
+const VERSION_AND_SHAPE: [usize; 6] = [2, ROLES, PARTS, FEATURES, SIGNALS, HIDDEN];
 const FILE_UNIT: f32 = 4096.0;
 
 fn header() -> Vec<u8> {
@@ -129,6 +149,20 @@ fn header() -> Vec<u8> {
 }
 
 impl Weights {
+    /// The row of a `recipe`, from the weights of X's role and O's. Gates are clipped to -1..1.
+    #[inline(always)]
+    pub fn row(roles: [&Weights; 2], recipe: &[[u16; 4]; 2]) -> [f32; INPUTS] {
+        let part = |player: usize, i: usize| &roles[player].parts[usize::from(recipe[player][i])];
+        let (mut halves, mut row) = ([[0.0; INPUTS / 2]; 2], [0.0; INPUTS]);
+        for (player, half) in halves.iter_mut().enumerate() {
+            let [a, b, c, d] = [part(player, 0), part(player, 1), part(player, 2), part(player, 3)];
+            (0..INPUTS / 2).for_each(|i| half[i] = a[i] + b[i] + c[i] + d[i]);
+        }
+        (0..INPUTS / 2).for_each(|i| [row[2 * i], row[2 * i + 1]] = [halves[0][i], halves[1][i]]);
+        row[FEATURES..].iter_mut().for_each(|gate| *gate = gate.clamp(-1.0, 1.0));
+        row
+    }
+
     /// The file that holds those of all `roles`.
     pub fn file(roles: &[Weights]) -> Vec<u8> {
         let stored = |weight: &f32| ((weight * FILE_UNIT).round() as i16).to_le_bytes();
@@ -166,18 +200,17 @@ impl Network {
         let roles = Player::BOTH.map(|player| role(rule, player));
         let weights = [Weights::read(file, roles[0])?, Weights::read(file, roles[1])?];
         let index = Index::of(rule);
-        let row = |recipe: &[[u16; 4]; 2]| {
-            let mut row = Row([0; FEATURES]);
-            for ((half, parts), weights) in row.0.chunks_mut(VIEW).zip(recipe).zip(&weights) {
-                let [a, b, c, d] = parts.map(|part| &weights.parts[usize::from(part)]);
-                for i in 0..VIEW {
-                    half[i] = rounded((a[i] + b[i] + c[i] + d[i]) * f32::from(UNIT));
-                }
+        let row = |recipe| {
+            let (exact, mut row) = (Weights::row([&weights[0], &weights[1]], recipe), [0; INPUTS]);
+            for i in 0..INPUTS {
+                // Making a signal halves its gate.
+                let unit = if i < FEATURES { UNIT } else { 2 * SIGNAL_UNIT };
+                row[i] = rounded(exact[i] * f32::from(unit));
             }
-            row
+            Row(row)
         };
         let mut rows: Vec<Row> = index.recipes.iter().map(row).collect();
-        rows[0] = Row([0; FEATURES]);
+        rows[0] = Row([0; INPUTS]);
         let heads =
             weights[..1 + usize::from(roles[0] != roles[1])].iter().map(|role| Aligned(role.head));
         Some(Network { index, rows, heads: heads.collect() })

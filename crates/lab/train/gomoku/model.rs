@@ -1,20 +1,24 @@
 //! Fits the network to played games.
 
-use std::ops::Range;
+use std::{array::from_fn, ops::Range};
 
 use anyhow::Context;
-use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
-use inarow_gomoku::network::{FEATURES, HIDDEN, Head, Index, ROLES, VIEW, Weights, role};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut, zeroed_vec};
+use inarow_gomoku::{
+    board::{MOST_CELLS, REACH},
+    network::{FEATURES, HIDDEN, Head, INPUTS, Index, LEAK, ROLES, SIGNALS, Weights, role, turned},
+};
 use inarow_machine::cpu::Isa;
 use inarow_rules::{Player, Rule};
 
-use super::samples::{Sample, Samples};
+use super::samples::{Point, Sample, Samples};
 
 const BATCH: usize = 512;
 /// How much the error in the choice of move counts beside that in the value.
 const POLICY_SHARE: f32 = 0.4;
 
-type Row = [f32; FEATURES];
+type Row = [f32; INPUTS];
+type Signals = [f32; SIGNALS];
 
 /// Weights that all roles share, and then each role's difference from them.
 pub(super) struct Model(pub Vec<Weights>);
@@ -28,7 +32,10 @@ impl Model {
         let mut fill = |numbers: &mut [f32], mean: f32, spread: f32| {
             numbers.fill_with(|| mean + spread * (2.0 * random.f32() - 1.0));
         };
-        fill(parts.as_flattened_mut(), 0.005, 0.05);
+        for part in parts {
+            fill(&mut part[..FEATURES / 2], 0.005, 0.05);
+            fill(&mut part[FEATURES / 2..], 0.08, 0.0);
+        }
         fill(head.first.as_flattened_mut(), 0.0, 0.05);
         fill(head.second.as_flattened_mut(), 0.0, 0.3);
         fill(&mut head.value, 0.0, 0.1);
@@ -65,9 +72,17 @@ impl Model {
     }
 }
 
+/// Both lengths are multiples of 8, but for what the other lacks. Each part is read before any of it is
+/// written, so that it is one vector whether or not the two might overlap.
 #[inline(always)]
 fn add(sums: &mut [f32], numbers: &[f32], factor: f32) {
-    sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += factor * number);
+    for (sums, &numbers) in sums.as_chunks_mut::<8>().0.iter_mut().zip(numbers.as_chunks::<8>().0) {
+        let mut new = *sums;
+        for i in 0..8 {
+            new[i] += factor * numbers[i];
+        }
+        *sums = new;
+    }
 }
 
 #[inline(always)]
@@ -76,7 +91,31 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
         (0..8).for_each(|i| parts[i] += a[i] * b[i]);
     }
-    parts.iter().sum()
+    std::hint::black_box(parts).iter().sum()
+}
+
+/// Of the first numbers of each.
+#[inline(always)]
+fn product(a: &[f32], b: &[f32]) -> Signals {
+    let (mut products, a, b) = ([0.0; SIGNALS], &a[..SIGNALS], &b[..SIGNALS]);
+    for i in 0..SIGNALS {
+        products[i] = a[i] * b[i];
+    }
+    products
+}
+
+/// What a `place` hears: each other signal, once for each five that holds both points.
+#[inline(always)]
+fn heard(signals: &[Signals], place: u16) -> Signals {
+    let line = &signals[usize::from(place) - REACH..][..=2 * REACH];
+    let (mut within, mut sum) = ([0.0; SIGNALS], [0.0; SIGNALS]);
+    for distance in 1..=REACH {
+        for i in 0..SIGNALS {
+            within[i] += line[REACH - distance][i] + line[REACH + distance][i];
+            sum[i] += within[i];
+        }
+    }
+    sum
 }
 
 /// The mean cross-entropies of the value and of the choice of move, each above its least.
@@ -97,11 +136,29 @@ impl Loss {
     }
 }
 
-/// The rows of one rule that a batch has used, each with its gradient.
+/// The rows of one rule that a batch has used.
 struct Rows {
-    /// For each row, its place in `used` plus 1, or else 0.
-    places: Vec<u32>,
-    used: Vec<(u16, Row, Row)>,
+    /// For each row, its index in `used` plus 1, or else 0.
+    indices: Vec<u32>,
+    used: Vec<Used>,
+}
+
+/// A row, its gradient and its number.
+#[repr(C, align(32))]
+struct Used(Row, Row, usize);
+
+/// What the way back needs of a point.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(32))]
+struct Pass {
+    /// The clipped sums of its rows.
+    sums: [f32; FEATURES],
+    /// Its features and pairs.
+    inputs: Row,
+    heard: [Signals; 4],
+    /// Where its rows are in `used`.
+    rows: [u32; 4],
+    by_logit: f32,
 }
 
 /// Adam, with weight decay.
@@ -113,15 +170,16 @@ pub(super) struct Optimiser {
     moments: [Vec<f32>; 2],
     steps: i32,
     rows: Vec<Rows>,
-    /// For each point of the sample in hand: the places of its rows, and their clipped sums.
-    points: Vec<([u32; 4], Row)>,
+    /// For the sample in hand: each point, and the signal at each place.
+    points: Vec<Pass>,
+    signals: Vec<Signals>,
     pub loss: Loss,
 }
 
 impl Optimiser {
     pub fn new(model: Model) -> Optimiser {
         let rows =
-            |&rule| Rows { places: vec![0; Index::of(rule).recipes.len()], used: Vec::new() };
+            |&rule| Rows { indices: vec![0; Index::of(rule).recipes.len()], used: Vec::new() };
         let mut roles = zeroed_vec(ROLES);
         model.write_roles(&mut roles);
         Optimiser {
@@ -131,7 +189,8 @@ impl Optimiser {
             moments: [0; 2].map(|_| vec![0.0; (1 + ROLES) * SIZE]),
             steps: 0,
             rows: Rule::ALL.iter().map(rows).collect(),
-            points: Vec::new(),
+            points: zeroed_vec(MOST_CELLS),
+            signals: zeroed_vec(1 << u16::BITS),
             loss: Loss::default(),
         }
     }
@@ -141,11 +200,14 @@ impl Optimiser {
         for (index, batch) in samples.list.chunks(BATCH).enumerate() {
             let done = (index * BATCH) as f32 / samples.list.len() as f32;
             let rate = rates.start + done * (rates.end - rates.start);
+            // Each rule's rows then stay in the cache.
+            let mut sorted: Vec<&Sample> = batch.iter().collect();
+            sorted.sort_by_key(|sample| sample.rule as usize);
             Isa::fastest().run(
                 #[inline(always)]
                 || {
-                    for sample in batch {
-                        self.learn(sample, &samples.rows[sample.points.clone()]);
+                    for sample in sorted {
+                        self.learn(sample, &samples.points[sample.points.clone()]);
                     }
                     self.gather();
                     self.step(rate);
@@ -154,71 +216,71 @@ impl Optimiser {
         }
     }
 
+    /// Works out the features and pairs of each point, and gives their sums.
+    #[inline(always)]
+    fn forward(&mut self, rule: Rule, points: &[Point]) -> Row {
+        let (rows, recipes) = (&mut self.rows[rule as usize], &Index::of(rule).recipes);
+        let roles = Player::BOTH.map(|player| &self.roles[role(rule, player)]);
+        for (point, pass) in points.iter().zip(&mut self.points) {
+            let mut sums = [0.0; FEATURES];
+            for (index, row) in pass.rows.iter_mut().zip(point.rows.map(usize::from)) {
+                if rows.indices[row] == 0 {
+                    rows.used.push(Used(Weights::row(roles, &recipes[row]), [0.0; _], row));
+                    rows.indices[row] = rows.used.len() as u32;
+                }
+                *index = rows.indices[row] - 1;
+                add(&mut sums, &rows.used[*index as usize].0[..FEATURES], 1.0);
+            }
+            for (sum, feature) in sums.iter_mut().zip(&mut pass.inputs) {
+                *sum = sum.clamp(0.0, 1.0);
+                *feature = *sum * *sum;
+            }
+            for (index, place) in pass.rows.into_iter().zip(point.places) {
+                let gates = &rows.used[index as usize].0[FEATURES..];
+                self.signals[usize::from(place)] = product(&sums, gates);
+            }
+            pass.sums = sums;
+        }
+        let mut total = [0.0; INPUTS];
+        for (point, pass) in points.iter().zip(&mut self.points) {
+            let mut pairs = [0.0; SIGNALS];
+            for (sum, place) in pass.heard.iter_mut().zip(point.places) {
+                *sum = heard(&self.signals, place);
+                add(&mut pairs, &product(sum, &self.signals[usize::from(place)]), 1.0);
+            }
+            pass.inputs[FEATURES..].copy_from_slice(&pairs);
+            add(&mut total, &pass.inputs, 1.0);
+        }
+        total
+    }
+
     /// Adds a sample's gradient to those of its head and rows.
     #[inline(always)]
-    fn learn(&mut self, sample: &Sample, points: &[[u16; 4]]) {
-        let (rule, turn) = (sample.rule, sample.mover as usize * VIEW);
-        let (rows, recipes) = (&mut self.rows[rule as usize], &Index::of(rule).recipes);
-        let mut total = [0.0; FEATURES];
-        self.points.clear();
-        for point in points {
-            let (mut places, mut sums) = ([0; 4], [0.0; FEATURES]);
-            for (place, &row) in places.iter_mut().zip(point) {
-                let known = &mut rows.places[usize::from(row)];
-                if *known == 0 {
-                    let mut made = [0.0; FEATURES];
-                    for (player, half) in Player::BOTH.into_iter().zip(made.chunks_mut(VIEW)) {
-                        for part in recipes[usize::from(row)][player as usize] {
-                            add(
-                                half,
-                                &self.roles[role(rule, player)].parts[usize::from(part)],
-                                1.0,
-                            );
-                        }
-                    }
-                    rows.used.push((row, made, [0.0; FEATURES]));
-                    *known = rows.used.len() as u32;
-                }
-                *place = *known - 1;
-                add(&mut sums, &rows.used[*place as usize].1, 1.0);
-            }
-            for i in 0..FEATURES {
-                sums[i] = sums[i].clamp(0.0, 1.0);
-                total[i] += sums[i] * sums[i];
-            }
-            self.points.push((places, sums));
-        }
-
-        // The head has the mover's half first, and rows have X's.
-        let turned = |mut row: Row| {
-            row.rotate_left(turn);
-            row
-        };
-        let which = role(rule, sample.mover);
-        let (head, gradient, total) =
-            (&self.roles[which].head, &mut self.gradient[1 + which].head, turned(total));
+    fn learn(&mut self, sample: &Sample, points: &[Point]) {
+        let total = turned(self.forward(sample.rule, points), sample.mover);
+        let (which, passes) = (role(sample.rule, sample.mover), &mut self.points[..points.len()]);
+        let (head, gradient) = (&self.roles[which].head, &mut self.gradient[1 + which].head);
         let layers = head.layers(&total);
-        let weights = turned(head.move_weights(&layers.first));
-        let features = |sums: &Row| {
-            let mut features = *sums;
-            features.iter_mut().for_each(|sum| *sum *= *sum);
-            features
-        };
+        let weights = turned(head.move_weights(&layers.first), sample.mover);
 
-        let mut by_logit = Vec::with_capacity(sample.moves);
-        let mut by_weights = [0.0; FEATURES];
+        let mut by_weights = [0.0; INPUTS];
+        passes.iter_mut().for_each(|pass| pass.by_logit = 0.0);
         if sample.has_best {
-            for (_, sums) in &self.points[..sample.moves] {
-                by_logit.push(dot(&features(sums), &weights));
+            let moves = &mut passes[..sample.moves];
+            for pass in &mut *moves {
+                pass.by_logit = dot(&pass.inputs, &weights);
             }
-            let top = by_logit.iter().copied().fold(0.0, f32::max);
-            by_logit.iter_mut().for_each(|logit| *logit = (*logit - top).max(-30.0).exp());
-            let sum = by_logit.iter().sum::<f32>() + sample.blank_moves as f32 * (-top).exp();
-            self.loss.add(1, -(by_logit[0] / sum).ln());
-            by_logit[0] -= sum;
-            for (derivative, (_, sums)) in by_logit.iter_mut().zip(&self.points) {
-                *derivative *= POLICY_SHARE / sum;
-                add(&mut by_weights, &features(sums), *derivative);
+            let top = moves.iter().map(|pass| pass.by_logit).fold(0.0, f32::max);
+            let mut sum = sample.blank_moves as f32 * (-top).exp();
+            for Pass { by_logit, .. } in &mut *moves {
+                *by_logit = (*by_logit - top).max(-30.0).exp();
+                sum += *by_logit;
+            }
+            self.loss.add(1, -(moves[0].by_logit / sum).ln());
+            moves[0].by_logit -= sum;
+            for pass in moves {
+                pass.by_logit *= POLICY_SHARE / sum;
+                add(&mut by_weights, &pass.inputs, pass.by_logit);
             }
         }
         let (chance, target) =
@@ -233,21 +295,46 @@ impl Optimiser {
         value[HIDDEN] += chance - target;
         let mut by_first = [0.0; HIDDEN];
         back(&layers.first, &head.second, second, &gated(by_second, &layers.second), &mut by_first);
-        back(&layers.first, &head.policy, policy, &turned(by_weights), &mut by_first);
-        let mut by_total = [0.0; FEATURES];
+        let by_weights = turned(by_weights, sample.mover);
+        back(&layers.first, &head.policy, policy, &by_weights, &mut by_first);
+        let mut by_total = [0.0; INPUTS];
         back(&total, &head.first, first, &gated(by_first, &layers.first), &mut by_total);
-        let by_total = turned(by_total);
+        self.backward(sample.rule, points, &turned(by_total, sample.mover), &weights);
+    }
 
-        for (index, (places, sums)) in self.points.iter().enumerate() {
-            let (mut by_sums, by_logit) =
-                ([0.0; FEATURES], by_logit.get(index).copied().unwrap_or(0.0));
-            for i in 0..FEATURES {
-                let derivative = if sums[i] < 1.0 { 2.0 * sums[i] } else { 0.0 };
-                by_sums[i] = derivative * (by_total[i] + by_logit * weights[i]);
+    /// Carries the gradients of the sums and of the logits, which have these `weights`, to the rows.
+    #[inline(always)]
+    fn backward(&mut self, rule: Rule, points: &[Point], by_total: &Row, weights: &Row) {
+        // A signal counts in its own point's pairs, and in those of the points that hear it. For the
+        // latter, each place now holds the gradient of what it hears.
+        for (point, pass) in points.iter().zip(&mut self.points) {
+            pass.inputs = *by_total;
+            add(&mut pass.inputs, weights, pass.by_logit);
+            for place in point.places {
+                let signals = &mut self.signals[usize::from(place)];
+                *signals = product(signals, &pass.inputs[FEATURES..]);
             }
-            for &place in places {
-                add(&mut rows.used[place as usize].2, &by_sums, 1.0);
+        }
+        let used = &mut self.rows[rule as usize].used;
+        for (point, pass) in points.iter().zip(&self.points) {
+            let (mut by_sums, by_inputs) = ([0.0; FEATURES], &pass.inputs);
+            (0..FEATURES).for_each(|i| by_sums[i] = 2.0 * pass.sums[i] * by_inputs[i]);
+            for direction in 0..4 {
+                let mut by_signals = heard(&self.signals, point.places[direction]);
+                add(&mut by_signals, &product(&pass.heard[direction], &by_inputs[FEATURES..]), 1.0);
+                let Used(row, gradient, _) = &mut used[pass.rows[direction] as usize];
+                add(&mut by_sums, &product(&by_signals, &row[FEATURES..]), 1.0);
+                add(&mut gradient[FEATURES..], &product(&by_signals, &pass.sums), 1.0);
             }
+            for (by_sum, &sum) in by_sums.iter_mut().zip(&pass.sums) {
+                *by_sum = if (0.0 < sum) & (sum < 1.0) { *by_sum } else { 0.0 };
+            }
+            for index in pass.rows {
+                add(&mut used[index as usize].1, &by_sums, 1.0);
+            }
+        }
+        for place in points.iter().flat_map(|point| point.places) {
+            self.signals[usize::from(place)] = [0.0; SIGNALS];
         }
     }
 
@@ -256,15 +343,16 @@ impl Optimiser {
     fn gather(&mut self) {
         for (rows, &rule) in self.rows.iter_mut().zip(Rule::ALL) {
             let recipes = &Index::of(rule).recipes;
-            for (row, _, gradient) in &rows.used {
-                rows.places[usize::from(*row)] = 0;
-                for (player, half) in Player::BOTH.into_iter().zip(gradient.chunks(VIEW)) {
-                    for part in recipes[usize::from(*row)][player as usize] {
-                        add(
-                            &mut self.gradient[1 + role(rule, player)].parts[usize::from(part)],
-                            half,
-                            1.0,
-                        );
+            for Used(row, gradient, number) in &mut rows.used {
+                rows.indices[*number] = 0;
+                for i in FEATURES..INPUTS {
+                    gradient[i] = if row[i].abs() < 1.0 { gradient[i] } else { 0.0 };
+                }
+                for player in Player::BOTH {
+                    let half: [f32; INPUTS / 2] = from_fn(|i| gradient[2 * i + player as usize]);
+                    let parts = &mut self.gradient[1 + role(rule, player)].parts;
+                    for part in recipes[*number][player as usize] {
+                        add(&mut parts[usize::from(part)], &half, 1.0);
                     }
                 }
             }
@@ -301,10 +389,10 @@ impl Optimiser {
     }
 }
 
-/// Zero wherever the rectifier's `outputs` are.
+/// Carries `gradients` back through the rectifier that gave these `outputs`.
 #[inline(always)]
 fn gated(mut gradients: [f32; HIDDEN], outputs: &[f32; HIDDEN]) -> [f32; HIDDEN] {
-    (0..HIDDEN).for_each(|i| gradients[i] = if outputs[i] > 0.0 { gradients[i] } else { 0.0 });
+    (0..HIDDEN).for_each(|i| gradients[i] *= if outputs[i] > 0.0 { 1.0 } else { LEAK });
     gradients
 }
 
@@ -328,18 +416,57 @@ fn back<const N: usize>(
 mod tests {
     use std::mem::offset_of;
 
+    use inarow_gomoku::{
+        alphabeta::Limits,
+        board::{Board, Points},
+        network::{Evaluator, Network},
+    };
+
     use super::*;
-    use crate::gomoku::games::{Played, Turn, usual_game};
+    use crate::gomoku::games::{self, Played, Turn, usual_game};
 
     /// The error that training lowers, and its gradient.
     fn error_at(weights: &[Weights], samples: &Samples) -> (f64, Vec<f32>) {
         let mut optimiser = Optimiser::new(Model(weights.to_vec()));
         for sample in &samples.list {
-            optimiser.learn(sample, &samples.rows[sample.points.clone()]);
+            optimiser.learn(sample, &samples.points[sample.points.clone()]);
         }
         optimiser.gather();
         let [value, policy] = optimiser.loss.sums;
         (value + f64::from(POLICY_SHARE) * policy, cast_slice(&optimiser.gradient).to_vec())
+    }
+
+    #[test]
+    fn the_engine_values_positions_and_moves_as_training_does() {
+        let mut optimiser = Optimiser::new(Model::read(Network::built_in()).unwrap());
+        let (random, mut all) = (&mut fastrand::Rng::with_seed(2), Samples::default());
+        for index in 0..40 {
+            let game = usual_game(index);
+            let network = Network::trained(game.rule());
+            let (engine, mut board) = (&mut games::engine(network, 50), Board::empty(&game));
+            let opening = games::opening(engine, &game, Some(50), random);
+            opening.iter().for_each(|&cell| board.make(cell));
+            let best = games::think(engine, &board, Limits::SCORE, 50).unwrap().cell;
+            let turns = vec![Turn(best, 0, best)];
+            all.load(&[Played { game, opening, turns, winner: None }], random);
+
+            let (rule, mover) = (board.rule(), board.mover());
+            optimiser.signals.fill([0.0; SIGNALS]);
+            let total = turned(optimiser.forward(rule, &all.points), mover);
+            let head = &optimiser.roles[role(rule, mover)].head;
+            let layers = head.layers(&total);
+            let weights = turned(head.move_weights(&layers.first), mover);
+            let trained = [layers.value, dot(&optimiser.points[0].inputs, &weights)];
+
+            let mut evaluator = Evaluator::new(network);
+            let mut played = [evaluator.value(&board), f32::NAN];
+            evaluator.rate(&board, &Points::of(best), |_, logit| played[1] = logit);
+            // The engine rounds to whole numbers.
+            let is_close =
+                (0..2).all(|i| (played[i] - trained[i]).abs() < 0.1 + 0.02 * trained[i].abs());
+            eprintln!("{played:?} {trained:?}"); //DBG
+            assert!(is_close, "{played:?}, not {trained:?}");
+        }
     }
 
     #[test]

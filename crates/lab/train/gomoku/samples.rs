@@ -20,7 +20,7 @@ const LAMBDA: f32 = 0.85;
 pub(super) struct Sample {
     pub rule: Rule,
     pub mover: Player,
-    /// Its places in `rows`. The first `moves` of them are moves, and the very first is the best
+    /// Its part of the `points`. The first `moves` of them are moves, and the very first is the best
     /// one if `has_best`.
     pub points: Range<usize>,
     pub moves: usize,
@@ -33,15 +33,22 @@ pub(super) struct Sample {
 #[derive(Default)]
 pub(super) struct Samples {
     pub list: Vec<Sample>,
-    /// The rows of each point that has any.
-    pub rows: Vec<[u16; 4]>,
+    /// Each point that has any rows.
+    pub points: Vec<Point>,
+}
+
+/// By direction.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    pub rows: [u16; 4],
+    pub places: [u16; 4],
 }
 
 impl Samples {
     /// Changes to the positions of `games` in which the search would ask the network, shuffled.
     pub fn load(&mut self, games: &[Played], random: &mut fastrand::Rng) {
         self.list.clear();
-        self.rows.clear();
+        self.points.clear();
         let mut boards = HashMap::new();
         for played in games {
             let empty = boards.entry(&played.game).or_insert_with(|| Board::empty(&played.game));
@@ -69,17 +76,20 @@ impl Samples {
     fn push(&mut self, board: &mut Board, best: Option<Cell>, target: f32) {
         let moves =
             moves::answers(board).unwrap_or_else(|| moves::quiet(board, &moves::near(board)));
-        let (index, start) = (Index::of(board.rule()), self.rows.len());
-        let rows = |cell| Some(index.rows(board, cell)).filter(|&rows| rows != [0; 4]);
-        let best = best.filter(|&cell| moves.has(cell) && rows(cell).is_some());
+        let (index, start) = (Index::of(board.rule()), self.points.len());
+        let point = |cell| {
+            let rows = index.rows(board.codes(cell));
+            (rows != [0; 4]).then(|| Point { rows, places: board.places(cell) })
+        };
+        let best = best.filter(|&cell| moves.has(cell) && point(cell).is_some());
         let others = moves.iter().filter(|&cell| Some(cell) != best);
-        self.rows.extend(best.into_iter().chain(others).filter_map(rows));
-        let seen_moves = self.rows.len() - start;
-        self.rows.extend((*board.free() - moves).iter().filter_map(rows));
+        self.points.extend(best.into_iter().chain(others).filter_map(point));
+        let seen_moves = self.points.len() - start;
+        self.points.extend((*board.free() - moves).iter().filter_map(point));
         self.list.push(Sample {
             rule: board.rule(),
             mover: board.mover(),
-            points: start..self.rows.len(),
+            points: start..self.points.len(),
             moves: seen_moves,
             blank_moves: moves.len() - seen_moves,
             has_best: best.is_some(),
