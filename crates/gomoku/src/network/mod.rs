@@ -58,7 +58,7 @@ pub struct Head {
     pub first: [[f32; HIDDEN]; INPUTS + 1],
     pub second: [[f32; HIDDEN]; HIDDEN + 1],
     pub policy: [[f32; INPUTS]; HIDDEN + 1],
-    /// The bias is followed by zeros, up to a whole vector.
+    /// Unused numbers follow the bias, up to a whole vector.
     pub value: [f32; HIDDEN + 8],
 }
 

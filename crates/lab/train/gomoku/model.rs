@@ -72,8 +72,8 @@ impl Model {
     }
 }
 
-/// Both lengths are multiples of 8, but for what the other lacks. Each part is read before any of it is
-/// written, so that it is one vector whether or not the two might overlap.
+/// The shorter length must be a multiple of 8. Each 8 are read before any is written, so that they
+/// are one vector even where the compiler cannot rule out an overlap.
 #[inline(always)]
 fn add(sums: &mut [f32], numbers: &[f32], factor: f32) {
     for (sums, &numbers) in sums.as_chunks_mut::<8>().0.iter_mut().zip(numbers.as_chunks::<8>().0) {
@@ -464,7 +464,6 @@ mod tests {
             // The engine rounds to whole numbers.
             let is_close =
                 (0..2).all(|i| (played[i] - trained[i]).abs() < 0.1 + 0.02 * trained[i].abs());
-            eprintln!("{played:?} {trained:?}"); //DBG
             assert!(is_close, "{played:?}, not {trained:?}");
         }
     }
