@@ -1,5 +1,7 @@
 //! Runs the network on the boards of a search.
 
+#![allow(clippy::needless_range_loop, reason = "loops over indices vectorise most surely")]
+
 use std::{hint::black_box, ops::Range};
 
 use inarow_machine::cpu::Isa;
