@@ -33,8 +33,8 @@ pub struct Replay {
     plays: Vec<Play>,
     /// Those of the plays.
     pub bytes: usize,
-    /// Positions with the opponent to move.
-    won: HashSet<Vec<Option<Player>>>,
+    /// Positions with the opponent to move, unless none are remembered.
+    won: Option<HashSet<Vec<Option<Player>>>>,
     pub meter: Meter,
 }
 
@@ -48,13 +48,19 @@ impl Replay {
             line.cells.iter().for_each(|&cell| through[cell].push(index));
         }
         let (cells, tallies) = (vec![None; game.cells()], vec![0; lines.len()]);
-        let (plays, won) = (Vec::new(), HashSet::new());
+        let (plays, won) = (Vec::new(), Some(HashSet::new()));
         let mut replay =
             Replay { game, prover, lines, through, cells, tallies, plays, bytes: 0, won, meter };
         for (cell, &holder) in position.board().cells().iter().enumerate() {
             replay.set(cell, holder);
         }
         replay
+    }
+
+    /// Follows each play to its end, even in a position that another has won. A writer must, since
+    /// a checker may not have met that other play yet.
+    pub fn literal(self) -> Replay {
+        Replay { won: None, ..self }
     }
 
     /// Takes the next play, and gives its number.
@@ -142,7 +148,7 @@ impl Replay {
 
     fn their_turn(&mut self, number: usize) -> Checked<bool> {
         let is_costly = self.five(self.prover).is_none();
-        if is_costly && self.won.contains(&self.cells) {
+        if is_costly && self.won.as_ref().is_some_and(|won| won.contains(&self.cells)) {
             return Ok(true);
         }
         let Some(replies) = self.replies() else { return Ok(false) };
@@ -157,11 +163,11 @@ impl Replay {
                 return Ok(false);
             }
         }
-        if is_costly {
-            if self.won.len() >= MOST_WON.min(self.meter.memory / 4 / (self.cells.len() + 128)) {
-                self.won.clear();
+        if is_costly && let Some(won) = &mut self.won {
+            if won.len() >= MOST_WON.min(self.meter.memory / 4 / (self.cells.len() + 128)) {
+                won.clear();
             }
-            self.won.insert(self.cells.clone());
+            won.insert(self.cells.clone());
         }
         Ok(true)
     }

@@ -33,7 +33,7 @@ pub(super) fn prove(job: Job, solver: &mut Solver, out: &mut Output) -> Result<(
         solver,
         control: &control.clone().unsaved(),
         out,
-        replay: Replay::new(position, prover, Default::default()),
+        replay: Replay::new(position, prover, Default::default()).literal(),
         written: HashMap::new(),
         won: HashMap::new(),
         limit: room_for::<[u8; 512]>(memory),

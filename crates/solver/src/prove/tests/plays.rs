@@ -49,6 +49,20 @@ fn every_win_under_every_rule_gets_a_proof() {
 }
 
 #[test]
+fn a_play_never_leans_on_another_that_won_the_same_position() {
+    let rules = Rule::ALL.iter().filter(|&&rule| rule != Rule::Freestyle);
+    for position in rules.flat_map(|&rule| long_wins(1, rule, 8, plies).take(12)) {
+        let (proof, mover) = (plays_of(&position).unwrap(), position.to_move());
+        let prover = if proof[0]["value"] == "win" { mover } else { mover.other() };
+        let mut replay = Replay::new(&position, prover, Default::default()).literal();
+        for play in proof.iter().filter_map(|line| line.get("play")) {
+            replay.add(serde_json::from_value(play.clone()).unwrap()).unwrap();
+        }
+        assert_eq!(replay.conclude(mover), Ok(()), "{position:?}");
+    }
+}
+
+#[test]
 fn altered_plays_never_prove_a_false_claim() {
     let (mut rng, mut other_claims, mut refused) = (Rng::with_seed(2), 0, 0);
     for position in Rule::ALL.iter().flat_map(|&rule| long_wins(2, rule, 7, plies).take(12)) {
