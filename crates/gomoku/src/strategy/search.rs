@@ -99,8 +99,8 @@ pub(super) struct Search<'a> {
     given: usize,
     /// The passes that a strategy from here may answer, if they are limited.
     passes: Option<u8>,
-    /// The most reach that it may have.
-    reach: u8,
+    /// The same for its reach.
+    reach: Option<u8>,
     /// The moves that the attacker may still choose, once the engine has promised a win.
     moves_left: usize,
     /// The work so far, and that at which the innermost try ends.
@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
             attacker,
             given,
             passes,
-            reach: u8::MAX,
+            reach: None,
             moves_left: usize::MAX,
             work: 0,
             deadline: u64::MAX,
@@ -221,7 +221,7 @@ impl<'a> Search<'a> {
         }
         offers.retain(|Link { step, .. }| {
             step.order <= passes
-                && step.reach <= self.reach
+                && self.reach.is_none_or(|most| step.reach <= most)
                 && vcf.is_none_or(|(_, plies)| step.plies <= plies)
         });
         if let Some(index) = offers.iter().position(|offer| offer.wins(self.windows, &self.stones))
@@ -529,13 +529,9 @@ impl<'a> Search<'a> {
         let (notes, passes) = (self.team.notes, self.passes.map(|passes| passes - 1));
         // Replies count up to some way past the reach of the answer to a fifth pass, and their own
         // pairs lie as far past them. All of those need names.
-        let reach = match passes {
-            Some(MOST_PASSES) if self.stones.own.len() == 1 => {
-                self.windows.distance(0).saturating_sub(2 * PAIRS_REACH)
-            }
-            _ => u8::MAX,
-        };
-        let reach = std::mem::replace(&mut self.reach, reach);
+        let after_pass = (passes == Some(MOST_PASSES) && self.stones.own.len() == 1)
+            .then(|| self.windows.distance(0).saturating_sub(2 * PAIRS_REACH));
+        let reach = std::mem::replace(&mut self.reach, after_pass);
         self.view.make(None);
         let rest = self.with_passes(passes, |search| {
             search.after_pass(guide.map(|guide| &guide.rest), attempt.bar)
@@ -548,8 +544,8 @@ impl<'a> Search<'a> {
             true => self.within(answers.rest.step.reach + PAIRS_REACH),
             false => terms.zone(self.windows, &self.stones),
         };
-        let is_in_reach = |cell| self.windows.distance(cell) <= reach;
-        let zone = zone.filter(|zone| reach == u8::MAX || zone.iter().all(is_in_reach)).ok_or(0)?;
+        let is_within = |zone: &Set, most| zone.iter().all(|c| self.windows.distance(c) <= most);
+        let zone = zone.filter(|zone| reach.is_none_or(|most| is_within(zone, most))).ok_or(0)?;
         let passes = self.passes.min(Some(MOST_PASSES));
         let mut open = zone & self.stones.free(self.windows);
         let replies = self.view.rank(&open);
@@ -570,7 +566,9 @@ impl<'a> Search<'a> {
             let attack = |search: &mut Self| search.attack(Some(hint), Some(&answers), attempt.bar);
             let link = self.after(reply, |search| search.with_passes(passes, attack));
             label.inspect(|&label| notes.leave(label));
-            let link = Some(link?).filter(|link| link.step.reach <= reach).ok_or(0)?;
+            let link = Some(link?)
+                .filter(|link| reach.is_none_or(|most| link.step.reach <= most))
+                .ok_or(0)?;
             let next = link.terms(self.windows);
             let zone = next.zone(self.windows, &self.stones).filter(|_| !next.theirs.has(reply));
             let answered = zone.map_or(Set::of(reply), |zone| open - zone);
