@@ -236,7 +236,7 @@ fn a_move_is_valued_alike_whether_it_is_made_or_not() {
         let mut board = Board::new(&position);
         let mut evaluator = Evaluator::new(Network::trained(board.rule()));
         for cell in position.moves() {
-            let ahead = evaluator.value_after(&board, cell);
+            let ahead = evaluator.outlook_after(&board, cell).value;
             assert_eq!(ahead, board.after(cell, |board| evaluator.value(board)), "{position:?}");
         }
     }
@@ -251,7 +251,7 @@ fn a_value_does_not_depend_on_the_boards_before_it() {
         let mut evaluator = Evaluator::new(network);
         for _ in 0..8 {
             let cell = random.choice(board.free().iter().collect::<Vec<_>>()).unwrap();
-            let ahead = evaluator.value_after(&board, cell);
+            let ahead = evaluator.outlook_after(&board, cell).value;
             board.make(cell);
             let afresh = Evaluator::new(network).value(&board);
             assert_eq!([ahead, evaluator.value(&board)], [afresh; 2], "{rule}");

@@ -3,6 +3,7 @@
 //! It skips unlikely moves and trusts hashes, so even its wins are only estimates.
 
 mod clock;
+mod estimates;
 mod order;
 mod score;
 mod search;

@@ -6,8 +6,9 @@ use inarow_engine::Control;
 use inarow_rules::Cell;
 
 use super::{
+    estimates::{Estimate, Estimates},
     order::{List, Order, Place},
-    score::{DECIDED, PER_LOGIT, Score, WIN, score_of_logit},
+    score::{DECIDED, PER_LOGIT, Score, WIN},
     table::{Bound, Entry, Table},
     tuning::Tuning,
 };
@@ -27,8 +28,6 @@ const STRIDE: u64 = 128;
 const SINGULAR_DEPTH: f32 = 7.0;
 /// The most depth at which a move is valued before it is made.
 const SHALLOW: f32 = 1.0;
-/// How many estimates a thread remembers.
-const ESTIMATES: usize = 1 << 15;
 /// The least depth that a move costs, so that every line ends.
 const LEAST_COST: f32 = 0.2;
 
@@ -79,15 +78,13 @@ pub(super) struct Workspace<'a> {
     pub evaluator: Evaluator<'a>,
     order: Order,
     plies: Vec<Ply>,
-    /// The network's latest estimates, each with a part of its position's hash.
-    estimates: Vec<[i16; 2]>,
+    estimates: Estimates,
 }
 
 impl<'a> Workspace<'a> {
     pub fn new(evaluator: Evaluator<'a>) -> Workspace<'a> {
         let plies = vec![Ply { near: Points::NONE, last: 0, excluded: None }; MOST_PLIES + 2];
-        let (order, estimates) = (Order::new(plies.len()), vec![[0; 2]; ESTIMATES]);
-        Workspace { evaluator, order, plies, estimates }
+        Workspace { evaluator, order: Order::new(plies.len()), plies, estimates: Estimates::new() }
     }
 
     pub fn forget(&mut self) {
@@ -177,13 +174,14 @@ impl<'a, 'n> Search<'a, 'n> {
         }
         let hash = self.board.hash_after(cell);
         self.table.prefetch(hash);
-        let estimate = self.estimate(hash, |evaluator, board| evaluator.value_after(board, cell));
+        let Workspace { evaluator, estimates, .. } = &mut *self.work;
+        let estimate = estimates.of(hash, || evaluator.outlook_after(&self.board, cell));
         let reply = Window { alpha: -window.beta, beta: -window.alpha };
-        let is_cut =
-            estimate >= reply.beta && self.depth_worth(estimate, None, depth, reply) <= 0.0;
+        let is_cut = estimate.score() >= reply.beta
+            && self.depth_worth(estimate, None, depth, reply).is_none();
         (is_cut && self.table.find(hash).is_none()).then(|| {
             self.count_node();
-            -estimate
+            -estimate.score()
         })
     }
 
@@ -223,14 +221,17 @@ impl<'a, 'n> Search<'a, 'n> {
                 return score;
             }
         }
-        let estimate = self.estimate(hash, Evaluator::value);
+        let Workspace { evaluator, estimates, .. } = &mut *self.work;
+        let estimate = estimates.of(hash, || evaluator.outlook(&self.board));
         let left = match kind != Kind::Principal && is_whole {
+            _ if self.ply >= MOST_PLIES => None,
             true => self.depth_worth(estimate, entry, depth, window),
-            false => depth,
+            false => {
+                self.within_horizon(depth, estimate.swing_to(WIN).max(estimate.swing_to(-WIN)))
+            }
         };
-        let is_leaf = left <= 0.0 || self.ply >= MOST_PLIES;
-        if is_leaf && estimate >= window.beta {
-            return estimate;
+        if left.is_none() && estimate.score() >= window.beta {
+            return estimate.score();
         }
         if is_whole && let Some(win) = Vcf::glance(&mut self.board, u16::MAX) {
             self.table.store(
@@ -242,9 +243,7 @@ impl<'a, 'n> Search<'a, 'n> {
             );
             return self.win_in(win.plies);
         }
-        if is_leaf {
-            return estimate;
-        }
+        let Some(left) = left else { return estimate.score() };
         let (score, best) = self.try_moves(entry, left, window, kind);
         if is_whole && !self.is_stopped {
             let bound = match score {
@@ -298,50 +297,44 @@ impl<'a, 'n> Search<'a, 'n> {
         if score.abs() > DECIDED { score - score.signum() * self.ply as Score } else { score }
     }
 
-    #[inline]
-    fn estimate(
-        &mut self,
-        hash: u64,
-        value: impl FnOnce(&mut Evaluator<'n>, &Board) -> f32,
-    ) -> Score {
-        let (slot, check) = (hash as usize % ESTIMATES, (hash >> 48) as i16 | 1);
-        if self.work.estimates[slot][0] != check {
-            let estimate = score_of_logit(value(&mut self.work.evaluator, &self.board));
-            self.work.estimates[slot] = [check, estimate as i16];
-        }
-        self.work.estimates[slot][1].into()
+    /// That `depth`, unless a node with it and this `swing` is a leaf.
+    fn within_horizon(&self, depth: f32, swing: f32) -> Option<f32> {
+        Some(depth).filter(|depth| depth + self.tuning.quiescence * swing > 0.0)
     }
 
-    /// The depth that a node with a narrow window is worth. The further its estimate is from the
-    /// window, the less likely a search is to bring it back.
+    /// The depth that a node with a narrow window is worth, unless it is a leaf. The further its
+    /// estimate is from the window, and the calmer the position, the less likely a search is to
+    /// bring it back.
     fn depth_worth(
         &self,
-        estimate: Score,
+        estimate: Estimate,
         entry: Option<Entry>,
         depth: f32,
         window: Window,
-    ) -> f32 {
-        let tuning = self.tuning;
+    ) -> Option<f32> {
+        let (tuning, score, swing) =
+            (self.tuning, estimate.score(), estimate.swing_to(window.beta));
         let against = |bound| entry.filter(|entry| entry.is(bound));
-        let (gap, margin, slope, is_contradicted) = match estimate >= window.beta {
+        let (gap, margin, slope, is_contradicted) = match score >= window.beta {
             true => (
-                estimate - window.beta,
+                (score - window.beta) as f32 * moves::exp(-tuning.high_swing * swing),
                 tuning.reverse_futility + tuning.reverse_futility_per_ply * depth,
                 tuning.high_reduction,
                 against(Bound::Upper).is_some_and(|entry| entry.score() < window.beta),
             ),
             false => (
-                window.alpha - estimate,
+                (window.alpha - score) as f32 * moves::exp(-tuning.low_swing * swing),
                 tuning.razoring + tuning.razoring_per_ply * depth,
                 tuning.low_reduction,
                 against(Bound::Lower).is_some_and(|entry| entry.score() > window.alpha),
             ),
         };
-        match gap as f32 {
-            _ if is_contradicted || depth <= 0.0 || window.alpha.abs() >= DECIDED => depth,
-            gap if gap >= margin => 0.0,
-            gap => (depth - slope * gap / PER_LOGIT).max(depth / 4.0),
-        }
+        let left = match gap {
+            _ if is_contradicted || window.alpha.abs() >= DECIDED => depth,
+            gap if gap >= margin => return None,
+            gap => (depth - slope * gap / PER_LOGIT).max(depth / 4.0).min(depth),
+        };
+        self.within_horizon(left, swing)
     }
 
     /// The best score of the moves, and the move that passed alpha.

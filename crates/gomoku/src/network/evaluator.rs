@@ -7,7 +7,11 @@ use std::{hint::black_box, ops::Range};
 use inarow_machine::cpu::Isa;
 use inarow_rules::{Cell, Player};
 
-use super::{FEATURES, HIDDEN, INPUTS, Network, SIGNAL_UNIT, SIGNALS, UNIT, rounded, turned};
+use super::{
+    FEATURES, INPUTS, Network, SIGNAL_UNIT, SIGNALS, UNIT,
+    head::{Hidden, Outlook, move_logit},
+    high_half, rounded, turned,
+};
 use crate::board::{Board, Points, REACH, STAR, Sight};
 
 /// The whole number that stands for 1 in a move's weights.
@@ -35,13 +39,14 @@ pub struct Evaluator<'a> {
     /// The first is the empty board.
     frames: Vec<Frame>,
     /// Those of the last frame: by point, and by [place](Board::places).
+    rows: Vec<[u16; 4]>,
     features: Vec<Features>,
     signals: Vec<Signals>,
     /// What every frame has replaced, up to its `end`.
     replaced: Vec<Replaced>,
-    /// The hash of the board last valued, and the first layer's output for it.
+    /// The hash of the board last valued, and what the head made of it.
     valued: Option<u64>,
-    first: [f32; HIDDEN],
+    hidden: Hidden,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +60,7 @@ struct Frame {
 #[derive(Clone, Copy)]
 struct Replaced {
     cell: Cell,
-    places: [u16; 4],
+    rows: [u16; 4],
     features: Features,
     signals: [Signals; 4],
 }
@@ -67,26 +72,31 @@ impl<'a> Evaluator<'a> {
             network,
             isa: Isa::fastest(),
             frames: vec![Frame { stones: [Points::NONE; 2], total: [0; INPUTS], end: 0 }],
+            rows: Vec::new(),
             features: Vec::new(),
             signals: Vec::new(),
             replaced: Vec::new(),
             valued: None,
-            first: [0.0; HIDDEN],
+            hidden: [0; _],
         }
     }
 
     /// The logit of the mover's expected result.
     pub fn value(&mut self, board: &Board) -> f32 {
+        self.outlook(board).value
+    }
+
+    pub fn outlook(&mut self, board: &Board) -> Outlook {
         self.catch_up(board);
         self.value_last(board.hash(), board.mover())
     }
 
-    /// The value of the board after a move on `cell`. Most leaves of a search need no more, and this
+    /// That of the board after a move on `cell`. Most leaves of a search need no more, and this
     /// is quicker than making the move.
-    pub fn value_after(&mut self, board: &Board, cell: Cell) -> f32 {
+    pub fn outlook_after(&mut self, board: &Board, cell: Cell) -> Outlook {
         self.catch_up(board);
         self.frames.extend_from_within(self.frames.len() - 1..);
-        self.add_stone(board, (cell, board.mover()), &Points::NONE);
+        self.add_stone(board, cell, board.mover());
         self.value_last(board.hash_after(cell), board.mover().other())
     }
 
@@ -110,12 +120,15 @@ impl<'a> Evaluator<'a> {
             #[inline(always)]
             move || {
                 let mover = board.mover();
-                let exact = turned(self.network.head(mover).move_weights(&self.first), mover);
-                let mut weights = [0; INPUTS];
-                for i in 0..INPUTS {
-                    // Below, a pair is shifted up by 4 bits and down by 16.
-                    let unit = if i < FEATURES { f32::from(UNIT) } else { PAIR_UNIT / 4096.0 };
-                    weights[i] = rounded(exact[i] * (LOGIT_UNIT / unit));
+                let mut weights = [[0; INPUTS]; 3];
+                for (term, weights) in weights.iter_mut().enumerate() {
+                    let exact =
+                        turned(self.network.head(mover).move_weights(&self.hidden, term), mover);
+                    for i in 0..INPUTS {
+                        // Below, a pair is shifted up by 4 bits and down by 16.
+                        let unit = if i < FEATURES { f32::from(UNIT) } else { PAIR_UNIT / 4096.0 };
+                        weights[i] = rounded(exact[i] * (LOGIT_UNIT / unit));
+                    }
                 }
                 // Seeing where they came from, the compiler would keep the weights 32 bits wide.
                 let weights = black_box(weights);
@@ -130,15 +143,19 @@ impl<'a> Evaluator<'a> {
                             inputs[FEATURES + i] = inputs[FEATURES + i].saturating_add(pair);
                         }
                     }
-                    let product = |i: usize| i32::from(inputs[i]) * i32::from(weights[i]);
-                    rated(cell, (0..INPUTS).map(product).fold(0, i32::wrapping_add));
+                    let mut terms = [0i32; 3];
+                    for (term, weights) in terms.iter_mut().zip(&weights) {
+                        let product = |i: usize| i32::from(inputs[i]) * i32::from(weights[i]);
+                        *term = (0..INPUTS).map(product).fold(0, i32::wrapping_add);
+                    }
+                    rated(cell, move_logit(terms));
                 }
             },
         );
     }
 
-    /// The value of the last frame.
-    fn value_last(&mut self, hash: u64, mover: Player) -> f32 {
+    /// Values the last frame.
+    fn value_last(&mut self, hash: u64, mover: Player) -> Outlook {
         self.isa.run(
             #[inline(always)]
             || {
@@ -147,17 +164,26 @@ impl<'a> Evaluator<'a> {
                     let unit = if i < FEATURES { f32::from(UNIT) } else { PAIR_UNIT / 2.0 };
                     total[i] = sums[i] as f32 * unit.recip();
                 }
-                let layers = self.network.head(mover).layers(&turned(total, mover));
-                (self.valued, self.first) = (Some(hash), layers.first);
-                layers.value
+                let (outlook, hidden) = self.network.head(mover).outlook(&turned(total, mover));
+                (self.valued, self.hidden) = (Some(hash), hidden);
+                outlook
             },
         )
     }
 
+    #[cold]
+    fn begin(&mut self, empty: &Board) {
+        let rows = |cell| empty.codes(cell).map(|code| self.network.index.row(code));
+        self.rows = (0..empty.game().cells()).map(rows).collect();
+        self.features = vec![Lanes([0; _]); self.rows.len()];
+        self.signals = vec![Lanes([0; _]); empty.place_count()];
+    }
+
     /// Makes `board` the last frame.
     fn catch_up(&mut self, board: &Board) {
-        self.features.resize(board.game().cells(), Lanes([0; _]));
-        self.signals.resize(board.place_count(), Lanes([0; _]));
+        if self.rows.is_empty() {
+            self.begin(&Board::empty(board.game()));
+        }
         let added = self.isa.run(
             #[inline(always)]
             || {
@@ -165,53 +191,51 @@ impl<'a> Evaluator<'a> {
                 let has_more = |frame: &mut Frame| {
                     !((frame.stones[0] - *x) | (frame.stones[1] - *o)).is_empty()
                 };
-                while self.frames.last_mut().is_some_and(has_more) {
-                    self.frames.truncate(self.frames.len() - 1);
-                }
+                while self.frames.pop_if(has_more).is_some() {}
                 let kept = &self.frames[self.frames.len() - 1];
                 let (features, signals) = (&mut self.features[..], &mut self.signals[..]);
                 for old in self.replaced[kept.end..end].iter().rev() {
-                    features[old.cell] = old.features;
-                    (0..4).for_each(|i| signals[usize::from(old.places[i])] = old.signals[i]);
+                    (self.rows[old.cell], features[old.cell]) = (old.rows, old.features);
+                    let places = board.places(old.cell);
+                    (0..4).for_each(|i| signals[usize::from(places[i])] = old.signals[i]);
                 }
                 Some((*x - kept.stones[0]) | (*o - kept.stones[1])).filter(|new| !new.is_empty())
             },
         );
         if let Some(added) = added {
             self.frames.extend_from_within(self.frames.len() - 1..);
-            let mut renewed = Points::NONE;
             for stone in added.iter() {
-                self.add_stone(board, (stone, board.holder(stone).expect("a stone")), &renewed);
-                renewed |= *board.star(stone);
+                self.add_stone(board, stone, board.holder(stone).expect("a stone"));
             }
         }
     }
 
-    /// Adds a `stone` to the last frame, and renews the points that see it, unless they are `renewed`
-    /// already. The board has that stone, or else just those of the frame.
-    fn add_stone(&mut self, board: &Board, (stone, player): (Cell, Player), renewed: &Points) {
-        let Evaluator { network, isa, frames, features, signals, replaced, .. } = self;
+    /// Adds a `stone` to the last frame, and renews the points that see it. The board has that stone,
+    /// or else just those of the frame.
+    fn add_stone(&mut self, board: &Board, stone: Cell, player: Player) {
+        let Evaluator { network, isa, frames, rows, features, signals, replaced, .. } = self;
         let frame = frames.last_mut().expect("the empty board's stays");
         frame.stones[player as usize].insert(stone);
         if replaced.len() < frame.end + STAR {
             replaced.resize(frame.end + STAR, Replaced::NONE);
         }
-        let (features, signals, replaced) =
-            (&mut features[..], &mut signals[..], &mut replaced[..]);
+        let (rows, features, signals, replaced) =
+            (&mut rows[..], &mut features[..], &mut signals[..], &mut replaced[..]);
         isa.run(
             #[inline(always)]
             move || {
-                let (stale, count) = network.stale(board, (stone, player), renewed);
+                let (stale, count) = network.stale(board, (stone, player), rows);
                 for part in stale[..count].chunks(SUMMED) {
                     let (mut change, mut pairs) = ([0i16; FEATURES], [0i32; SIGNALS]);
-                    for (&(cell, rows), old) in part.iter().zip(&mut replaced[frame.end..]) {
+                    for (&(cell, new_rows), old) in part.iter().zip(&mut replaced[frame.end..]) {
                         let (cell, places) = (cell.into(), board.places(cell.into()));
-                        let (new, sent) = network.point(rows);
+                        let (new, sent) = network.point(new_rows);
+                        old.rows = std::mem::replace(&mut rows[cell], new_rows);
                         let before = std::mem::replace(&mut features[cell], new);
                         for i in 0..FEATURES {
                             change[i] = change[i].wrapping_add(new.0[i].wrapping_sub(before.0[i]));
                         }
-                        (old.cell, old.places, old.features) = (cell, places, before);
+                        (old.cell, old.features) = (cell, before);
                         old.signals = send(sent, places, signals, &mut pairs);
                     }
                     let (sums, pair_sums) = frame.total.split_at_mut(FEATURES);
@@ -230,7 +254,7 @@ impl<'a> Evaluator<'a> {
 
 impl Replaced {
     const NONE: Replaced =
-        Replaced { cell: 0, places: [0; 4], features: Lanes([0; _]), signals: [Lanes([0; _]); 4] };
+        Replaced { cell: 0, rows: [0; 4], features: Lanes([0; _]), signals: [Lanes([0; _]); 4] };
 }
 
 /// Exchanges a point's `own` signals for those at its `places`, and adds the change in all `pairs`.
@@ -261,7 +285,7 @@ fn send(
 
 /// The places that share a five with this one, and itself.
 #[inline(always)]
-fn around(place: u16) -> Range<usize> {
+pub fn around(place: u16) -> Range<usize> {
     let start = usize::from(place.wrapping_sub(REACH as u16));
     start..start + 2 * REACH + 1
 }
@@ -280,11 +304,6 @@ fn heard(line: &[Signals]) -> [i16; SIGNALS] {
     sum
 }
 
-#[inline(always)]
-fn high_half(a: i16, b: i16) -> i16 {
-    ((i32::from(a) * i32::from(b)) >> i16::BITS) as i16
-}
-
 impl Network {
     /// The points that [`Evaluator::add_stone`] renews, with their rows, and their count. No branch
     /// here depends on the stones.
@@ -293,18 +312,17 @@ impl Network {
         &self,
         board: &Board,
         (stone, player): (Cell, Player),
-        renewed: &Points,
+        rows: &[[u16; 4]],
     ) -> ([(u16, [u16; 4]); STAR], usize) {
         let digit = if board.is_free(stone) { player as u32 + 1 } else { 0 };
         let (mut stale, mut count) = ([(0, [0; 4]); STAR], 1);
         stale[0].0 = stone as u16;
         for &Sight { cell, direction, weight } in board.sights(stone) {
-            let mut codes = board.codes(cell.into());
-            for (own, code) in (0..).zip(&mut codes) {
-                *code += if own == direction { weight * digit } else { 0 };
-            }
-            stale[count] = (cell, self.index.rows(codes));
-            count += usize::from(board.is_free(cell.into()) & !renewed.has(cell.into()));
+            let (at, direction) = (Cell::from(cell), usize::from(direction) % 4);
+            let row = self.index.row(board.codes(at)[direction] + weight * digit);
+            stale[count] = (cell, rows[at]);
+            stale[count].1[direction] = row;
+            count += usize::from(board.is_free(at) & (row != rows[at][direction]));
         }
         (stale, count)
     }
@@ -312,6 +330,7 @@ impl Network {
     /// The features of a point with these `rows`, and its signals by direction.
     #[inline(always)]
     fn point(&self, rows: [u16; 4]) -> (Features, [Signals; 4]) {
+        let rows = if self.index.sees_stone(rows) { rows } else { [0; 4] };
         let row = |direction: usize| &self.rows[usize::from(rows[direction])].0;
         let rows @ [a, b, c, d] = [row(0), row(1), row(2), row(3)];
         let (mut scaled, mut features, mut signals) = ([0; FEATURES], [0; _], [Lanes([0; _]); 4]);

@@ -78,13 +78,15 @@ impl Index {
         Index { rows, recipes, first_with_stones }
     }
 
-    /// The rows of a free point with these codes. One that sees no stone has none, so that the size
-    /// of the board does not matter. Row 0 is then given four times.
     #[inline(always)]
-    pub fn rows(&self, [a, b, c, d]: [Code; 4]) -> [u16; 4] {
-        let row = |code: Code| self.rows[code as usize % CODES];
-        let rows = [row(a), row(b), row(c), row(d)];
-        let sees_stone = rows[0].max(rows[1]).max(rows[2].max(rows[3])) >= self.first_with_stones;
-        if sees_stone { rows } else { [0; 4] }
+    pub fn row(&self, code: Code) -> u16 {
+        self.rows[code as usize % CODES]
+    }
+
+    /// Whether a free point with these `rows` counts. One that sees no stone does not, so that the
+    /// size of the board does not matter.
+    #[inline(always)]
+    pub fn sees_stone(&self, [a, b, c, d]: [u16; 4]) -> bool {
+        a.max(b).max(c.max(d)) >= self.first_with_stones
     }
 }

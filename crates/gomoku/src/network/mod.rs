@@ -6,11 +6,10 @@
 //! *gates* that are the rest of that line's row. Its *pairs* are its signals times those of the
 //! points with which it shares a five, so they show where one threat can build on another.
 //!
-//! A move changes only the features and signals along its four lines. Two small layers turn the sums
-//! of all features and pairs into a value, and into the weights by which a point's own give its logit
-//! as a move.
+//! A move changes only the features and signals along its four lines. The [`head`] does the rest.
 
 mod evaluator;
+pub mod head;
 mod index;
 
 use std::sync::OnceLock;
@@ -18,8 +17,9 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 use inarow_rules::{Player, Rule};
 
+use self::head::{HIDDEN, Head, QuickHead, SECOND};
 pub use self::{
-    evaluator::{Evaluator, LOGIT_UNIT},
+    evaluator::{Evaluator, LOGIT_UNIT, around},
     index::{Index, PARTS},
 };
 
@@ -27,9 +27,6 @@ pub const FEATURES: usize = 48;
 pub const SIGNALS: usize = 16;
 /// The length of a row, which has sums and then gates, and the count of a point's features and pairs.
 pub const INPUTS: usize = FEATURES + SIGNALS;
-pub const HIDDEN: usize = 32;
-/// The slope of a hidden unit below zero. With none, training leaves all but a few there for good.
-pub const LEAK: f32 = 0.1;
 /// The whole number that stands for 1 in a sum, and in a feature.
 const UNIT: i16 = 2048;
 /// And in a signal. A point hears 20 times as much at most, which must fit in 16 bits.
@@ -50,49 +47,6 @@ pub struct Weights {
     pub head: Head,
 }
 
-/// The layers above the features, for the player to move. Each has a row for every input, and then
-/// its biases.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Head {
-    pub first: [[f32; HIDDEN]; INPUTS + 1],
-    pub second: [[f32; HIDDEN]; HIDDEN + 1],
-    pub policy: [[f32; INPUTS]; HIDDEN + 1],
-    /// Unused numbers follow the bias, up to a whole vector.
-    pub value: [f32; HIDDEN + 8],
-}
-
-/// What each layer of a [`Head`] puts out.
-pub struct Layers {
-    pub first: [f32; HIDDEN],
-    pub second: [f32; HIDDEN],
-    /// The logit of the mover's expected result.
-    pub value: f32,
-}
-
-/// The biases, which are the last of `rows`, plus each other row times its input.
-#[inline(always)]
-fn layer<const N: usize>(inputs: &[f32], rows: &[[f32; N]]) -> [f32; N] {
-    let mut sums = rows[inputs.len()];
-    for (&input, row) in inputs.iter().zip(rows) {
-        for i in 0..N {
-            sums[i] += input * row[i];
-        }
-    }
-    // Seeing what is done with them next, the compiler would add them up in narrow vectors.
-    std::hint::black_box(sums)
-}
-
-#[inline(always)]
-fn rectified(sums: [f32; HIDDEN]) -> [f32; HIDDEN] {
-    let mut outputs = [0.0; HIDDEN];
-    for i in 0..HIDDEN {
-        let leak = LEAK * sums[i];
-        outputs[i] = if sums[i] > leak { sums[i] } else { leak };
-    }
-    outputs
-}
-
 /// Rows have X's number before O's, and a [`Head`] has the mover's first. This changes either to the other.
 #[inline(always)]
 pub fn turned(mut numbers: [f32; INPUTS], mover: Player) -> [f32; INPUTS] {
@@ -102,45 +56,22 @@ pub fn turned(mut numbers: [f32; INPUTS], mover: Player) -> [f32; INPUTS] {
     numbers
 }
 
-impl Head {
-    /// Takes the sums of the features and pairs.
-    #[inline(always)]
-    pub fn layers(&self, total: &[f32; INPUTS]) -> Layers {
-        let first = rectified(layer(total, &self.first));
-        let second = rectified(layer(&first, &self.second));
-        let mut parts = [0.0; 8];
-        for i in 0..HIDDEN {
-            parts[i % 8] += second[i] * self.value[i];
-        }
-        Layers { first, second, value: parts.iter().sum::<f32>() + self.value[HIDDEN] }
-    }
-
-    /// The weight of each of a point's features and pairs in its logit as a move.
-    #[inline(always)]
-    pub fn move_weights(&self, first: &[f32; HIDDEN]) -> [f32; INPUTS] {
-        layer(first, &self.policy)
-    }
-}
-
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Row([i16; INPUTS]);
-
-#[repr(align(64))]
-struct Aligned(Head);
 
 /// The weights of one rule, in the form that is quickest to use.
 pub struct Network {
     index: &'static Index,
     rows: Vec<Row>,
     /// X's, and then O's if its role is another.
-    heads: Vec<Aligned>,
+    heads: Vec<QuickHead>,
 }
 
 /// A file of weights has this name, its version and its shape as 16-bit little-endian numbers, and
 /// then the `Weights` of each role, as such multiples of 1 over `FILE_UNIT`.
 const FILE_NAME: &[u8] = b"inarow-gomoku-net\n";
-const VERSION_AND_SHAPE: [usize; 6] = [2, ROLES, PARTS, FEATURES, SIGNALS, HIDDEN];
+const VERSION_AND_SHAPE: [usize; 7] = [3, ROLES, PARTS, FEATURES, SIGNALS, HIDDEN, SECOND];
 const FILE_UNIT: f32 = 4096.0;
 
 fn header() -> Vec<u8> {
@@ -211,14 +142,15 @@ impl Network {
         };
         let mut rows: Vec<Row> = index.recipes.iter().map(row).collect();
         rows[0] = Row([0; INPUTS]);
-        let heads =
-            weights[..1 + usize::from(roles[0] != roles[1])].iter().map(|role| Aligned(role.head));
+        let heads = weights[..1 + usize::from(roles[0] != roles[1])]
+            .iter()
+            .map(|role| QuickHead::new(&role.head));
         Some(Network { index, rows, heads: heads.collect() })
     }
 
     #[inline(always)]
-    fn head(&self, mover: Player) -> &Head {
-        &self.heads[(mover as usize).min(self.heads.len() - 1)].0
+    fn head(&self, mover: Player) -> &QuickHead {
+        &self.heads[(mover as usize).min(self.heads.len() - 1)]
     }
 }
 
@@ -227,4 +159,9 @@ impl Network {
 #[inline(always)]
 fn rounded(number: f32) -> i16 {
     (number + 12_582_912.0).to_bits() as i16
+}
+
+#[inline(always)]
+fn high_half(a: i16, b: i16) -> i16 {
+    ((i32::from(a) * i32::from(b)) >> i16::BITS) as i16
 }

@@ -1,12 +1,16 @@
 //! The gomoku engine's workshop: self-play, fits and matches.
 
+mod algebra;
 mod bench;
 mod book;
 mod brain;
 mod contest;
+mod descent;
 mod folder;
 mod games;
 mod guesses;
+mod head;
+mod loss;
 mod model;
 mod numbers;
 mod samples;

@@ -6,24 +6,29 @@ use anyhow::Context;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut, zeroed_vec};
 use inarow_gomoku::{
     board::{MOST_CELLS, REACH},
-    network::{FEATURES, HIDDEN, Head, INPUTS, Index, LEAK, ROLES, SIGNALS, Weights, role, turned},
+    network::{
+        FEATURES, INPUTS, Index, ROLES, SIGNALS, Weights, around, head::HIDDEN, role, turned,
+    },
 };
 use inarow_machine::cpu::Isa;
 use inarow_rules::{Player, Rule};
 
-use super::samples::{Point, Sample, Samples};
+use super::{
+    algebra::{add, dot},
+    descent::Descent,
+    head::{Layers, Row},
+    loss::{Loss, POLICY_SHARE},
+    samples::{Point, Sample, Samples},
+};
 
-const BATCH: usize = 512;
-/// How much the error in the choice of move counts beside that in the value.
-const POLICY_SHARE: f32 = 0.4;
+const BATCH: usize = 1024;
 
-type Row = [f32; INPUTS];
 type Signals = [f32; SIGNALS];
 
 /// Weights that all roles share, and then each role's difference from them.
 pub(super) struct Model(pub Vec<Weights>);
 
-const SIZE: usize = size_of::<Weights>() / size_of::<f32>();
+pub const SIZE: usize = size_of::<Weights>() / size_of::<f32>();
 
 impl Model {
     pub fn random(random: &mut fastrand::Rng) -> Model {
@@ -36,10 +41,11 @@ impl Model {
             fill(&mut part[..FEATURES / 2], 0.005, 0.05);
             fill(&mut part[FEATURES / 2..], 0.08, 0.0);
         }
-        fill(head.first.as_flattened_mut(), 0.0, 0.05);
-        fill(head.second.as_flattened_mut(), 0.0, 0.3);
-        fill(&mut head.value, 0.0, 0.1);
-        fill(&mut head.policy[HIDDEN], 0.0, 0.5);
+        fill(head.first[0].as_flattened_mut(), 0.0, 0.1);
+        fill(&mut head.first[1][INPUTS], 1.0, 0.0);
+        fill(head.second.as_flattened_mut(), 0.0, 0.2);
+        fill(head.last.as_flattened_mut(), 0.0, 0.1);
+        head.policy.iter_mut().for_each(|term| fill(&mut term[HIDDEN], 0.0, 0.5));
         model
     }
 
@@ -72,28 +78,6 @@ impl Model {
     }
 }
 
-/// The shorter length must be a multiple of 8. Each 8 are read before any is written, so that they
-/// are one vector even where the compiler cannot rule out an overlap.
-#[inline(always)]
-fn add(sums: &mut [f32], numbers: &[f32], factor: f32) {
-    for (sums, &numbers) in sums.as_chunks_mut::<8>().0.iter_mut().zip(numbers.as_chunks::<8>().0) {
-        let mut new = *sums;
-        for i in 0..8 {
-            new[i] += factor * numbers[i];
-        }
-        *sums = new;
-    }
-}
-
-#[inline(always)]
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut parts = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|i| parts[i] += a[i] * b[i]);
-    }
-    std::hint::black_box(parts).iter().sum()
-}
-
 /// Of the first numbers of each.
 #[inline(always)]
 fn product(a: &[f32], b: &[f32]) -> Signals {
@@ -107,7 +91,7 @@ fn product(a: &[f32], b: &[f32]) -> Signals {
 /// What a `place` hears: each other signal, once for each five that holds both points.
 #[inline(always)]
 fn heard(signals: &[Signals], place: u16) -> Signals {
-    let line = &signals[usize::from(place) - REACH..][..=2 * REACH];
+    let line = &signals[around(place)];
     let (mut within, mut sum) = ([0.0; SIGNALS], [0.0; SIGNALS]);
     for distance in 1..=REACH {
         for i in 0..SIGNALS {
@@ -116,24 +100,6 @@ fn heard(signals: &[Signals], place: u16) -> Signals {
         }
     }
     sum
-}
-
-/// The mean cross-entropies of the value and of the choice of move, each above its least.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Loss {
-    sums: [f64; 2],
-    counts: [u64; 2],
-}
-
-impl Loss {
-    pub fn means(self) -> [f64; 2] {
-        [0, 1].map(|i| self.sums[i] / self.counts[i].max(1) as f64)
-    }
-
-    fn add(&mut self, which: usize, loss: f32) {
-        self.sums[which] += f64::from(loss);
-        self.counts[which] += 1;
-    }
 }
 
 /// The rows of one rule that a batch has used.
@@ -159,16 +125,30 @@ struct Pass {
     /// Where its rows are in `used`.
     rows: [u32; 4],
     by_logit: f32,
+    /// What each term of its logit is multiplied by.
+    signs: [f32; 3],
 }
 
-/// Adam, with weight decay.
+impl Pass {
+    #[inline(always)]
+    fn logit(&mut self, [plain, merit, flaw]: &[Row; 3]) -> f32 {
+        let (merit, flaw) = (dot(&self.inputs, merit), dot(&self.inputs, flaw));
+        self.signs = [1.0, f32::from(merit > 0.0), -f32::from(flaw > 0.0)];
+        dot(&self.inputs, plain) + merit.max(0.0) - flaw.max(0.0)
+    }
+
+    #[inline(always)]
+    fn by_terms(&self) -> [f32; 3] {
+        self.signs.map(|sign| sign * self.by_logit)
+    }
+}
+
 pub(super) struct Optimiser {
     pub model: Model,
     roles: Vec<Weights>,
     /// As in the model: for the shared weights, then for each role.
     gradient: Vec<Weights>,
-    moments: [Vec<f32>; 2],
-    steps: i32,
+    descent: Descent,
     rows: Vec<Rows>,
     /// For the sample in hand: each point, and the signal at each place.
     points: Vec<Pass>,
@@ -186,8 +166,7 @@ impl Optimiser {
             model,
             roles,
             gradient: zeroed_vec(1 + ROLES),
-            moments: [0; 2].map(|_| vec![0.0; (1 + ROLES) * SIZE]),
-            steps: 0,
+            descent: Descent::new(),
             rows: Rule::ALL.iter().map(rows).collect(),
             points: zeroed_vec(MOST_CELLS),
             signals: zeroed_vec(1 << u16::BITS),
@@ -210,7 +189,8 @@ impl Optimiser {
                         self.learn(sample, &samples.points[sample.points.clone()]);
                     }
                     self.gather();
-                    self.step(rate);
+                    self.descent.step(&mut self.model, &mut self.gradient, rate);
+                    self.model.write_roles(&mut self.roles);
                 },
             );
         }
@@ -260,15 +240,15 @@ impl Optimiser {
         let total = turned(self.forward(sample.rule, points), sample.mover);
         let (which, passes) = (role(sample.rule, sample.mover), &mut self.points[..points.len()]);
         let (head, gradient) = (&self.roles[which].head, &mut self.gradient[1 + which].head);
-        let layers = head.layers(&total);
-        let weights = turned(head.move_weights(&layers.first), sample.mover);
+        let layers = Layers::new(head, &total);
+        let weights = layers.move_weights.map(|weights| turned(weights, sample.mover));
 
-        let mut by_weights = [0.0; INPUTS];
+        let mut by_weights = [[0.0; INPUTS]; 3];
         passes.iter_mut().for_each(|pass| pass.by_logit = 0.0);
         if sample.has_best {
             let moves = &mut passes[..sample.moves];
             for pass in &mut *moves {
-                pass.by_logit = dot(&pass.inputs, &weights);
+                pass.by_logit = pass.logit(&weights);
             }
             let top = moves.iter().map(|pass| pass.by_logit).fold(0.0, f32::max);
             let mut sum = sample.blank_moves as f32 * (-top).exp();
@@ -280,36 +260,27 @@ impl Optimiser {
             moves[0].by_logit -= sum;
             for pass in moves {
                 pass.by_logit *= POLICY_SHARE / sum;
-                add(&mut by_weights, &pass.inputs, pass.by_logit);
+                for (by_weights, by_term) in by_weights.iter_mut().zip(pass.by_terms()) {
+                    add(by_weights, &pass.inputs, by_term);
+                }
             }
         }
-        let (chance, target) =
-            (1.0 / (1.0 + (-layers.value.clamp(-15.0, 15.0)).exp()), sample.target);
-        let divergence = |p: f32, q: f32| p * (p.max(1e-9) / q).ln();
-        self.loss.add(0, divergence(target, chance) + divergence(1.0 - target, 1.0 - chance));
-
-        let Head { first, second, value, policy } = gradient;
-        let mut by_second = [0.0; HIDDEN];
-        add(&mut by_second, &head.value, chance - target);
-        add(value, &layers.second, chance - target);
-        value[HIDDEN] += chance - target;
-        let mut by_first = [0.0; HIDDEN];
-        back(&layers.first, &head.second, second, &gated(by_second, &layers.second), &mut by_first);
-        let by_weights = turned(by_weights, sample.mover);
-        back(&layers.first, &head.policy, policy, &by_weights, &mut by_first);
-        let mut by_total = [0.0; INPUTS];
-        back(&total, &head.first, first, &gated(by_first, &layers.first), &mut by_total);
+        let by_outlook = self.loss.judge(layers.outlook, sample);
+        let by_weights = by_weights.map(|by_weights| turned(by_weights, sample.mover));
+        let by_total = layers.back(head, gradient, by_outlook, &by_weights);
         self.backward(sample.rule, points, &turned(by_total, sample.mover), &weights);
     }
 
     /// Carries the gradients of the sums and of the logits, which have these `weights`, to the rows.
     #[inline(always)]
-    fn backward(&mut self, rule: Rule, points: &[Point], by_total: &Row, weights: &Row) {
+    fn backward(&mut self, rule: Rule, points: &[Point], by_total: &Row, weights: &[Row; 3]) {
         // A signal counts in its own point's pairs, and in those of the points that hear it. For the
         // latter, each place now holds the gradient of what it hears.
         for (point, pass) in points.iter().zip(&mut self.points) {
             pass.inputs = *by_total;
-            add(&mut pass.inputs, weights, pass.by_logit);
+            for (weights, by_term) in weights.iter().zip(pass.by_terms()) {
+                add(&mut pass.inputs, weights, by_term);
+            }
             for place in point.places {
                 let signals = &mut self.signals[usize::from(place)];
                 *signals = product(signals, &pass.inputs[FEATURES..]);
@@ -363,53 +334,6 @@ impl Optimiser {
             add(shared, role, 1.0);
         }
     }
-
-    #[inline(always)]
-    fn step(&mut self, rate: f32) {
-        self.steps += 1;
-        // The moments start at zero, so the first steps are short.
-        let rate = rate * (1.0 - 0.995f32.powi(self.steps));
-        let [means, squares] = &mut self.moments;
-        let blocks = (cast_slice_mut::<_, f32>(&mut self.model.0).chunks_mut(SIZE))
-            .zip(cast_slice_mut::<_, f32>(&mut self.gradient).chunks_mut(SIZE))
-            .zip(means.chunks_mut(SIZE).zip(squares.chunks_mut(SIZE)));
-        for (block, ((weights, gradients), (means, squares))) in blocks.enumerate() {
-            // A role departs from the shared weights only as far as its games insist.
-            let (rate, decay) = if block == 0 { (rate, 0.02) } else { (0.25 * rate, 2.0) };
-            for i in 0..SIZE {
-                // The small constants keep idle numbers from becoming subnormal, which is slow.
-                let derivative = std::mem::take(&mut gradients[i]) + 1e-12;
-                means[i] += 0.1 * (derivative - means[i]);
-                squares[i] += 0.002 * (derivative * derivative - squares[i]);
-                let change = means[i] / (squares[i].sqrt() + 1e-2) + decay * weights[i];
-                weights[i] = (weights[i] - rate * change).clamp(-3.99, 3.99);
-            }
-        }
-        self.model.write_roles(&mut self.roles);
-    }
-}
-
-/// Carries `gradients` back through the rectifier that gave these `outputs`.
-#[inline(always)]
-fn gated(mut gradients: [f32; HIDDEN], outputs: &[f32; HIDDEN]) -> [f32; HIDDEN] {
-    (0..HIDDEN).for_each(|i| gradients[i] *= if outputs[i] > 0.0 { 1.0 } else { LEAK });
-    gradients
-}
-
-/// Carries the gradients `by_outputs` of a layer back to its `gradient` and its inputs.
-#[inline(always)]
-fn back<const N: usize>(
-    inputs: &[f32],
-    rows: &[[f32; N]],
-    gradient: &mut [[f32; N]],
-    by_outputs: &[f32; N],
-    by_inputs: &mut [f32],
-) {
-    for (index, &input) in inputs.iter().enumerate() {
-        add(&mut gradient[index], by_outputs, input);
-        by_inputs[index] += dot(&rows[index], by_outputs);
-    }
-    add(&mut gradient[inputs.len()], by_outputs, 1.0);
 }
 
 #[cfg(test)]
@@ -419,7 +343,10 @@ mod tests {
     use inarow_gomoku::{
         alphabeta::Limits,
         board::{Board, Points},
-        network::{Evaluator, Network},
+        network::{
+            Evaluator, Network,
+            head::{Head, Outlook},
+        },
     };
 
     use super::*;
@@ -432,8 +359,7 @@ mod tests {
             optimiser.learn(sample, &samples.points[sample.points.clone()]);
         }
         optimiser.gather();
-        let [value, policy] = optimiser.loss.sums;
-        (value + f64::from(POLICY_SHARE) * policy, cast_slice(&optimiser.gradient).to_vec())
+        (optimiser.loss.total(), cast_slice(&optimiser.gradient).to_vec())
     }
 
     #[test]
@@ -454,16 +380,18 @@ mod tests {
             optimiser.signals.fill([0.0; SIGNALS]);
             let total = turned(optimiser.forward(rule, &all.points), mover);
             let head = &optimiser.roles[role(rule, mover)].head;
-            let layers = head.layers(&total);
-            let weights = turned(head.move_weights(&layers.first), mover);
-            let trained = [layers.value, dot(&optimiser.points[0].inputs, &weights)];
+            let Layers { outlook, move_weights, .. } = Layers::new(head, &total);
+            let logit =
+                optimiser.points[0].logit(&move_weights.map(|weights| turned(weights, mover)));
+            let trained = [outlook.value, logit, outlook.swings[0], outlook.swings[1]];
 
             let mut evaluator = Evaluator::new(network);
-            let mut played = [evaluator.value(&board), f32::NAN];
+            let Outlook { value, swings: [fall, rise] } = evaluator.outlook(&board);
+            let mut played = [value, f32::NAN, fall, rise];
             evaluator.rate(&board, &Points::of(best), |_, logit| played[1] = logit);
             // The engine rounds to whole numbers.
             let is_close =
-                (0..2).all(|i| (played[i] - trained[i]).abs() < 0.1 + 0.02 * trained[i].abs());
+                (0..4).all(|i| (played[i] - trained[i]).abs() < 0.1 + 0.02 * trained[i].abs());
             assert!(is_close, "{played:?}, not {trained:?}");
         }
     }
@@ -477,16 +405,19 @@ mod tests {
             Played { game: usual_game(index), opening, turns, winner: Some(Player::X) }
         };
         all.load(&[0, 1].map(played), &mut random.clone());
+        // What the swings should be then does not depend on the value.
+        all.list.iter_mut().for_each(|sample| sample.searched *= 100.0);
         let mut weights = Model::random(random).0;
         // Moves then depend on the hidden layer, and not only on its biases.
-        weights[0].head.policy.as_flattened_mut().fill_with(|| random.f32() - 0.5);
+        cast_slice_mut(&mut weights[0].head.policy).fill_with(|| random.f32() - 0.5);
         let gradient = error_at(&weights, &all).1;
         let head = offset_of!(Weights, head) / 4;
         let layers = [
             offset_of!(Head, first),
+            offset_of!(Head, second) / 2,
             offset_of!(Head, second),
             offset_of!(Head, policy),
-            offset_of!(Head, value),
+            offset_of!(Head, last),
         ];
         let bounds = [&[0], &layers.map(|offset| head + offset / 4)[..], &[SIZE]].concat();
         // The shared weights, and those of renju's first player.

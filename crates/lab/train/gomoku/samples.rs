@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::Range};
 
 use inarow_gomoku::{
-    alphabeta::{DECIDED, expectation},
+    alphabeta::{DECIDED, PER_LOGIT, Score, expectation},
     board::Board,
     moves,
     network::Index,
@@ -28,6 +28,8 @@ pub(super) struct Sample {
     pub blank_moves: usize,
     pub has_best: bool,
     pub target: f32,
+    /// The logit that the search gave.
+    pub searched: f32,
 }
 
 #[derive(Default)]
@@ -68,18 +70,19 @@ impl Samples {
                 // A detour says nothing of the best move, and a win that was seen needs no more.
                 let later = if cell == best && score.abs() < DECIDED { LAMBDA } else { 0.0 };
                 target = later * target + (1.0 - later) * expectation(score);
-                self.push(&mut board, Some(best).filter(|_| score > -DECIDED), target);
+                self.push(&mut board, best, score, target);
             }
         }
     }
 
-    fn push(&mut self, board: &mut Board, best: Option<Cell>, target: f32) {
+    fn push(&mut self, board: &mut Board, best: Cell, score: Score, target: f32) {
+        let best = Some(best).filter(|_| score > -DECIDED);
         let moves =
             moves::answers(board).unwrap_or_else(|| moves::quiet(board, &moves::near(board)));
         let (index, start) = (Index::of(board.rule()), self.points.len());
         let point = |cell| {
-            let rows = index.rows(board.codes(cell));
-            (rows != [0; 4]).then(|| Point { rows, places: board.places(cell) })
+            let rows = board.codes(cell).map(|code| index.row(code));
+            index.sees_stone(rows).then(|| Point { rows, places: board.places(cell) })
         };
         let best = best.filter(|&cell| moves.has(cell) && point(cell).is_some());
         let others = moves.iter().filter(|&cell| Some(cell) != best);
@@ -94,6 +97,7 @@ impl Samples {
             blank_moves: moves.len() - seen_moves,
             has_best: best.is_some(),
             target,
+            searched: score as f32 / PER_LOGIT,
         });
     }
 }

@@ -85,14 +85,14 @@ impl Training {
     }
 }
 
-/// Fits at a rate that falls evenly to zero, and gives the errors of value and move in the last pass.
+/// Fits at a rate that falls evenly to zero, and gives the errors in the last pass.
 fn fit(
     optimiser: &mut Optimiser,
     games: &mut [Played],
     passes: usize,
     rate: f32,
     random: &mut fastrand::Rng,
-) -> [f64; 2] {
+) -> [f64; 3] {
     let (parts, mut all) = (games.len().div_ceil(SHUFFLED), samples::Samples::default());
     for pass in 0..passes {
         random.shuffle(games);
