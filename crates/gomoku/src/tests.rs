@@ -264,7 +264,7 @@ fn weights_of_another_version_or_shape_are_refused() {
     let file = Network::built_in();
     assert!(Network::read(file, Rule::Renju).is_some());
     assert!(Network::read(&file[..file.len() - 2], Rule::Freestyle).is_none());
-    for at in (18..30).step_by(2) {
+    for at in (18..32).step_by(2) {
         let other = [&file[..at], &[file[at] ^ 1], &file[at + 1..]].concat();
         assert!(Network::read(&other, Rule::Freestyle).is_none());
     }
