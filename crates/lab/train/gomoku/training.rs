@@ -4,6 +4,7 @@
 use std::{fs, path::PathBuf};
 
 use inarow_gomoku::network::Network;
+use rayon::prelude::*;
 
 use super::{
     folder::{Folder, networks},
@@ -52,8 +53,8 @@ impl Training {
         });
         for round in done..self.rounds {
             // Another folder that goes on from these weights must not replay their openings.
-            let seed =
-                weights.iter().fold(0, |seed: u64, &byte| seed.rotate_left(7) ^ u64::from(byte));
+            let mix = |seed: u64, &byte| seed.rotate_left(7) ^ u64::from(byte);
+            let seed = weights.iter().fold(round as u64, mix);
             if !folder.games_path(round, "play").exists() {
                 let games = self.play(&weights, &mut fastrand::Rng::with_seed(seed))?;
                 folder.add_games(round, "play", &games)?;
@@ -74,14 +75,16 @@ impl Training {
 
     fn play(&self, weights: &[u8], random: &mut fastrand::Rng) -> anyhow::Result<Vec<Played>> {
         let networks = networks(Some(weights))?;
-        let play = |_| {
+        let seeds: Vec<u64> = (0..self.games).map(|_| random.u64(..)).collect();
+        let play = |seed| {
+            let random = &mut fastrand::Rng::with_seed(seed);
             let game = games::any_game(random);
             let mut engine = games::engine(&networks[game.rule() as usize], self.nodes);
             let balanced = (random.f32() < 0.8).then_some(self.nodes / 2);
             let opening = games::opening(&mut engine, &game, balanced, random);
             games::play(&game, &opening, &mut [engine], self.nodes, Some(random))
         };
-        Ok((0..self.games).map(play).collect())
+        Ok(seeds.into_par_iter().with_max_len(1).map(play).collect())
     }
 }
 
