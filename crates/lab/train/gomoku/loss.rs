@@ -23,6 +23,11 @@ impl Loss {
         [0, 1, 2].map(|i| self.sums[i] / self.counts[i].max(1) as f64)
     }
 
+    pub fn merge(self, other: Loss) -> Loss {
+        let sums = [0, 1, 2].map(|i| self.sums[i] + other.sums[i]);
+        Loss { sums, counts: [0, 1, 2].map(|i| self.counts[i] + other.counts[i]) }
+    }
+
     /// The sum whose gradient training follows.
     #[cfg(test)]
     pub fn total(self) -> f64 {

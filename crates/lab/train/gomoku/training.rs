@@ -7,14 +7,11 @@ use inarow_gomoku::network::Network;
 use rayon::prelude::*;
 
 use super::{
+    fit::fit,
     folder::{Folder, networks},
     games::{self, Played},
-    model::{Model, Optimiser},
-    samples,
+    model::Model,
 };
-
-/// The games whose positions are shuffled together.
-const SHUFFLED: usize = 4000;
 
 #[derive(clap::Args)]
 pub struct Training {
@@ -60,14 +57,14 @@ impl Training {
                 folder.add_games(round, "play", &games)?;
             }
             let random = &mut fastrand::Rng::with_seed(seed);
-            let mut optimiser = Optimiser::new(Model::read(&weights)?);
-            let unseen = fit(&mut optimiser, &mut folder.games(1)?, 1, 0.0, random);
+            let mut model = Model::read(&weights)?;
+            let unseen = fit(&mut model, &mut folder.games(1)?, (1, 0.0), random);
             let games = &mut folder.games(self.window)?;
-            let seen = fit(&mut optimiser, games, self.passes, self.rate, random);
+            let seen = fit(&mut model, games, (self.passes, self.rate), random);
             eprintln!(
                 "round {round}: errors {unseen:.4?} on new games, {seen:.4?} in the last pass"
             );
-            weights = optimiser.model.file();
+            weights = model.file();
             folder.add_weights(round, &weights)?;
         }
         Ok(fs::write(&self.file, weights)?)
@@ -88,27 +85,6 @@ impl Training {
     }
 }
 
-/// Fits at a rate that falls evenly to zero, and gives the errors in the last pass.
-fn fit(
-    optimiser: &mut Optimiser,
-    games: &mut [Played],
-    passes: usize,
-    rate: f32,
-    random: &mut fastrand::Rng,
-) -> [f64; 3] {
-    let (parts, mut all) = (games.len().div_ceil(SHUFFLED), samples::Samples::default());
-    for pass in 0..passes {
-        random.shuffle(games);
-        optimiser.loss = Default::default();
-        for (part, games) in games.chunks(SHUFFLED).enumerate() {
-            all.load(games, random);
-            let rate = |part| rate * (1.0 - (pass * parts + part) as f32 / (passes * parts) as f32);
-            optimiser.fit(&all, rate(part)..rate(part + 1));
-        }
-    }
-    optimiser.loss.means()
-}
-
 #[test]
 fn a_stopped_run_goes_on_to_the_same_weights_and_they_fit_its_games_better() {
     let temporary = tempfile::tempdir().unwrap();
@@ -124,8 +100,7 @@ fn a_stopped_run_goes_on_to_the_same_weights_and_they_fit_its_games_better() {
     assert!(resumed == whole);
     let [before, after] = [first, whole].map(|weights| {
         let games = &mut Folder(&temporary.path().join("a")).games(40).unwrap();
-        let optimiser = &mut Optimiser::new(Model::read(&weights).unwrap());
-        fit(optimiser, games, 1, 0.0, &mut fastrand::Rng::with_seed(1))
+        fit(&mut Model::read(&weights).unwrap(), games, (1, 0.0), &mut fastrand::Rng::with_seed(1))
     });
     assert!(after[0] < before[0] && after[1] < before[1], "from {before:?} to {after:?}");
 }
