@@ -130,6 +130,8 @@ pub struct Layout {
     /// For each point, its [places](Board::places).
     places: Vec<[u16; 4]>,
     place_count: usize,
+    /// For each point, its codes on the empty board.
+    empty_codes: Vec<[Code; 4]>,
 }
 
 /// A position of five in a row under any rule, on up to [`MOST_CELLS`] points.
@@ -229,7 +231,9 @@ impl Board {
                 place_count += REACH;
             }
         }
-        let layout = Layout { game: game.clone(), stars, sights, halos, places, place_count };
+        let empty_codes = points[..game.cells()].iter().map(|point| point.codes).collect();
+        let layout =
+            Layout { game: game.clone(), stars, sights, halos, places, place_count, empty_codes };
         let steps = DIRECTIONS.map(|(right, down)| down * width + right);
         Board {
             layout: Arc::new(layout),
@@ -344,6 +348,10 @@ impl Board {
 
     pub fn place_count(&self) -> usize {
         self.layout.place_count
+    }
+
+    pub fn empty_codes(&self) -> &[[Code; 4]] {
+        &self.layout.empty_codes
     }
 
     #[inline(always)]

@@ -24,6 +24,11 @@ impl Estimate {
     pub fn swing_to(self, bar: Score) -> f32 {
         f32::from(self.swings[usize::from(self.score() < bar)]) / PER_LOGIT - USUAL_SWING
     }
+
+    /// The same for the larger of the two swings.
+    pub fn swing(self) -> f32 {
+        f32::from(self.swings[0].max(self.swings[1])) / PER_LOGIT - USUAL_SWING
+    }
 }
 
 pub(super) struct Estimates(Vec<Estimate>);

@@ -226,9 +226,7 @@ impl<'a, 'n> Search<'a, 'n> {
         let left = match kind != Kind::Principal && is_whole {
             _ if self.ply >= MOST_PLIES => None,
             true => self.depth_worth(estimate, entry, depth, window),
-            false => {
-                self.within_horizon(depth, estimate.swing_to(WIN).max(estimate.swing_to(-WIN)))
-            }
+            false => self.within_horizon(depth, estimate.swing()),
         };
         if left.is_none() && estimate.score() >= window.beta {
             return estimate.score();

@@ -172,17 +172,17 @@ impl<'a> Evaluator<'a> {
     }
 
     #[cold]
-    fn begin(&mut self, empty: &Board) {
-        let rows = |cell| empty.codes(cell).map(|code| self.network.index.row(code));
-        self.rows = (0..empty.game().cells()).map(rows).collect();
+    fn begin(&mut self, board: &Board) {
+        let rows = |codes: &[u32; 4]| codes.map(|code| self.network.index.row(code));
+        self.rows = board.empty_codes().iter().map(rows).collect();
         self.features = vec![Lanes([0; _]); self.rows.len()];
-        self.signals = vec![Lanes([0; _]); empty.place_count()];
+        self.signals = vec![Lanes([0; _]); board.place_count()];
     }
 
     /// Makes `board` the last frame.
     fn catch_up(&mut self, board: &Board) {
         if self.rows.is_empty() {
-            self.begin(&Board::empty(board.game()));
+            self.begin(board);
         }
         let added = self.isa.run(
             #[inline(always)]

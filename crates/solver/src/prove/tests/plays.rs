@@ -32,34 +32,29 @@ fn plays_of(position: &Position) -> Option<Vec<Json>> {
 }
 
 #[test]
-fn every_win_under_every_rule_gets_a_proof() {
+fn every_win_under_every_rule_gets_a_proof_whose_plays_stand_alone() {
     let mut proved = [0; Rule::ALL.len()];
     for position in Rule::ALL.iter().flat_map(|&rule| long_wins(1, rule, 8, plies).take(12)) {
+        let Some(proof) = plays_of(&position) else {
+            assert!(position.game().is_monotone(), "{position:?}");
+            continue;
+        };
         let value = Minimax::default().outcome(&position).value().unwrap();
-        match plays_of(&position) {
-            Some(proof) => {
-                let theorem = verify(file_of(&proof).as_slice()).unwrap();
-                assert_eq!((&theorem.position, theorem.value), (&position, value));
-                proved[position.game().rule() as usize] += 1;
+        let theorem = verify(file_of(&proof).as_slice()).unwrap();
+        assert_eq!((&theorem.position, theorem.value), (&position, value));
+        proved[position.game().rule() as usize] += 1;
+        if !position.game().is_monotone() {
+            // A checker may not yet remember that another play has won the same position.
+            let mover = position.to_move();
+            let prover = if proof[0]["value"] == "win" { mover } else { mover.other() };
+            let mut replay = Replay::new(&position, prover, Default::default()).literal();
+            for play in proof.iter().filter_map(|line| line.get("play")) {
+                replay.add(serde_json::from_value(play.clone()).unwrap()).unwrap();
             }
-            None => assert!(position.game().is_monotone(), "{position:?}"),
+            assert_eq!(replay.conclude(mover), Ok(()), "{position:?}");
         }
     }
     assert!(proved.iter().all(|&count| count >= 10), "{proved:?}");
-}
-
-#[test]
-fn a_play_never_leans_on_another_that_won_the_same_position() {
-    let rules = Rule::ALL.iter().filter(|&&rule| rule != Rule::Freestyle);
-    for position in rules.flat_map(|&rule| long_wins(1, rule, 8, plies).take(12)) {
-        let (proof, mover) = (plays_of(&position).unwrap(), position.to_move());
-        let prover = if proof[0]["value"] == "win" { mover } else { mover.other() };
-        let mut replay = Replay::new(&position, prover, Default::default()).literal();
-        for play in proof.iter().filter_map(|line| line.get("play")) {
-            replay.add(serde_json::from_value(play.clone()).unwrap()).unwrap();
-        }
-        assert_eq!(replay.conclude(mover), Ok(()), "{position:?}");
-    }
 }
 
 #[test]
