@@ -139,6 +139,16 @@ fn the_strong_level_beats_a_greedy_player_at_gomoku_from_either_side() {
     assert_eq!(score(&game, Level::Strong, None, 4, AMPLE), [4, 0, 0]);
 }
 
+/// They choose among the network's likeliest moves, so better weights would make them harder.
+#[test]
+fn the_weak_levels_keep_their_strength_at_gomoku() {
+    let game = Game::gomoku(15, 15, 5).unwrap();
+    for (level, usual) in [(Level::Beginner, 0..12), (Level::Casual, 27..46)] {
+        let [wins, ..] = score(&game, level, None, 100, AMPLE);
+        assert!(usual.contains(&wins), "{level} won {wins} against the greedy player");
+    }
+}
+
 #[test]
 fn ended_and_huge_games_are_refused() {
     let mut player = Opponent::new(Level::Casual);

@@ -57,7 +57,7 @@ impl Level {
     pub(super) fn sight(self) -> Sight {
         let ([depth, depth_with_gravity, whim], [gomoku_depth, choices, gomoku_whim]) = match self {
             Level::Beginner => ([1, 1, 20], [0, 6, 1000]),
-            Level::Casual => ([2, 2, 12], [0, 2, 1000]),
+            Level::Casual => ([2, 2, 12], [0, 3, 1000]),
             Level::Strong => ([4, 8, 6], [3, 3, 60]),
             Level::Perfect => ([64, 64, 0], [64, 1, 0]),
         };
