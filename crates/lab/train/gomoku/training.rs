@@ -72,16 +72,15 @@ impl Training {
 
     fn play(&self, weights: &[u8], random: &mut fastrand::Rng) -> anyhow::Result<Vec<Played>> {
         let networks = networks(Some(weights))?;
-        let seeds: Vec<u64> = (0..self.games).map(|_| random.u64(..)).collect();
-        let play = |seed| {
-            let random = &mut fastrand::Rng::with_seed(seed);
+        let mut randoms: Vec<_> = (0..self.games).map(|_| random.fork()).collect();
+        let play = |random: &mut fastrand::Rng| {
             let game = games::any_game(random);
             let mut engine = games::engine(&networks[game.rule() as usize], self.nodes);
             let balanced = (random.f32() < 0.8).then_some(self.nodes / 2);
             let opening = games::opening(&mut engine, &game, balanced, random);
             games::play(&game, &opening, &mut [engine], self.nodes, Some(random))
         };
-        Ok(seeds.into_par_iter().with_max_len(1).map(play).collect())
+        Ok(randoms.par_iter_mut().with_max_len(1).map(play).collect())
     }
 }
 
