@@ -12,7 +12,10 @@ use super::{
     head::{Hidden, Outlook, move_logit},
     high_half, rounded, turned,
 };
-use crate::board::{Board, Points, REACH, STAR, Sight};
+use crate::{
+    board::{Board, Points, REACH, STAR, Sight},
+    pattern::Code,
+};
 
 /// The whole number that stands for 1 in a move's weights.
 const POLICY_UNIT: f32 = 256.0;
@@ -173,7 +176,7 @@ impl<'a> Evaluator<'a> {
 
     #[cold]
     fn begin(&mut self, board: &Board) {
-        let rows = |codes: &[u32; 4]| codes.map(|code| self.network.index.row(code));
+        let rows = |codes: &[Code; 4]| codes.map(|code| self.network.index.row(code));
         self.rows = board.empty_codes().iter().map(rows).collect();
         self.features = vec![Lanes([0; _]); self.rows.len()];
         self.signals = vec![Lanes([0; _]); board.place_count()];
