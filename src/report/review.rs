@@ -180,15 +180,17 @@ impl Reporter {
         let is_lost_at_first = review.outcomes[0].value().is_some()
             && Verdict::new(game, record.start.to_move(), review.outcomes[0]).winner
                 == Some(winner);
+        let began = if record.opening().is_some() { "came out of the opening" } else { "began" };
+        let subject = match review.handicap {
+            Some(share) if share.get() > 0.0 => {
+                format!("{loser} {began} behind (estimate: {share}), and")
+            }
+            Some(_) if !is_lost_at_first => format!("{loser} {began} with a proved loss, and"),
+            _ => loser.into(),
+        };
         let without_fault = match is_lost_at_first {
             true => format!("{loser} was lost from the start"),
-            false
-                if record.opening().is_some()
-                    && review.accuracy[winner.other() as usize].is_none() =>
-            {
-                format!("{loser} came out of the opening lost, by the estimate")
-            }
-            false => format!("{loser} lost the game{unproved} with no move found at fault"),
+            false => format!("{subject} lost the game{unproved} with no move found at fault"),
         };
         let Some(mistake) = review.mistakes.iter().find(|m| Some(m.index) == review.decisive)
         else {
@@ -211,7 +213,7 @@ impl Reporter {
             (_, estimate) => format!("was the best chance, with an estimate of {estimate}"),
         };
         let how = if mistake.after == Outcome::Unknown { ", by the estimate," } else { "" };
-        format!("{loser} lost the game{how} with move {number}, {with}; {instead} {held}.")
+        format!("{subject} lost the game{how} with move {number}, {with}; {instead} {held}.")
     }
 
     fn fault_words(self, game: &Game, mistake: &Mistake) -> String {

@@ -144,6 +144,19 @@ fn a_review_charts_the_estimate_and_marks_a_mistake_as_resting_on_it() {
 }
 
 #[test]
+fn a_review_says_first_that_the_loser_never_got_over_the_opening() {
+    let summary = |moves: &str| {
+        let found = answer(&format!("review gomoku {moves} --rule standard --time-limit 0.03"));
+        found["summary"].as_str().unwrap().to_owned()
+    };
+    let beaten = summary("a1 h8 o1 white i9 g7 i8 i7 j8");
+    assert!(beaten.starts_with("Black came out of the opening behind (estimate: "), "{beaten}");
+    // Here White wastes three moves, and Black then overlooks a four.
+    let recovered = summary("a1 h8 o1 white a15 i9 o15 j9 h1 i10 i8 i11 j8 c4 g8 c12 k8");
+    assert!(recovered.starts_with("Black lost the game with move "), "{recovered}");
+}
+
+#[test]
 fn the_usual_first_moves_give_up_little_and_their_mirror_images_are_no_better() {
     for rule in ["renju", "standard"] {
         let found = answer(&format!("review gomoku h8 i9 --rule {rule} --time-limit 0.05"));

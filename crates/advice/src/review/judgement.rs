@@ -14,6 +14,8 @@ const SCALE: [(f64, Fault); 3] =
     [(0.3, Fault::Blunder), (0.2, Fault::Mistake), (0.1, Fault::Inaccuracy)];
 /// A move that leaves this much may well still win, so it is an inaccuracy at worst.
 const AHEAD: f64 = 0.6;
+/// A player with no more than this is behind, as after a mistake in an opening.
+const BEHIND: f64 = 0.35;
 /// A player with no more than this is judged lost.
 const LOST: f64 = 0.2;
 /// A player with no more than this has nothing left to give up.
@@ -96,6 +98,9 @@ pub struct Review {
     pub lapses: Vec<Mistake>,
     /// Who is judged lost at the end.
     pub loser: Option<Player>,
+    /// In gomoku, the loser's expected result after the opening rule's stones, or else at the start,
+    /// if they were behind there and never drew level.
+    pub handicap: Option<Estimate>,
     /// The one of `mistakes` that lost the game for good, by its place in the list of moves.
     pub decisive: Option<usize>,
     /// For X and O, from 0 to 1: how little their moves gave up, where there was anything to give up.
@@ -135,6 +140,7 @@ impl Course<'_> {
             mistakes,
             lapses,
             loser,
+            handicap: loser.and_then(|loser| self.handicap(loser)),
             decisive: decisive.map(|mistake| mistake.index),
             accuracy: Player::BOTH.map(|player| self.accuracy(player)),
             explanations: Vec::new(),
@@ -160,15 +166,22 @@ impl Course<'_> {
 
     fn loser(&self) -> Option<Player> {
         let is_lost = |&player: &Player| {
-            self.share(player, self.moves.len()).is_some_and(|share| share <= LOST)
+            self.share(player, self.moves.len()).is_some_and(|share| share.get() <= LOST)
         };
         Player::BOTH.into_iter().find(is_lost)
     }
 
+    fn handicap(&self, loser: Player) -> Option<Estimate> {
+        let mut shares = (self.opening..self.positions.len()).map(|index| self.share(loser, index));
+        let first = shares.next()?.filter(|share| share.get() <= BEHIND)?;
+        let has_recovered = shares.flatten().any(|share| share >= Estimate::LEVEL);
+        (!has_recovered && self.positions[0].game().is_five_in_a_row()).then_some(first)
+    }
+
     /// The expected result of a position for `player`.
-    fn share(&self, player: Player, index: usize) -> Option<f64> {
+    fn share(&self, player: Player, index: usize) -> Option<Estimate> {
         let own = self.expected[index]?;
-        Some(if self.positions[index].to_move() == player { own } else { own.for_opponent() }.get())
+        Some(if self.positions[index].to_move() == player { own } else { own.for_opponent() })
     }
 
     fn moves_of(&self, player: Player) -> impl DoubleEndedIterator<Item = usize> {
@@ -220,7 +233,7 @@ impl Course<'_> {
     fn decisive(&self, loser: Player) -> Option<Mistake> {
         let (mut since, mut worst) = (0.0, None::<(f64, Mistake)>);
         for index in (self.opening..self.moves.len()).rev() {
-            since = self.share(loser, index + 1).map_or(since, |share| share.max(since));
+            since = self.share(loser, index + 1).map_or(since, |share| share.get().max(since));
             let is_own = self.positions[index].to_move() == loser && !self.is_rough(index);
             let before =
                 self.change(index).filter(|_| is_own).map_or(0.0, |(before, _)| before.get());
