@@ -207,10 +207,10 @@ impl Reporter {
         let held = match (mistake.before, mistake.expected.0) {
             (Outcome::Win(_), _) => "would have won".into(),
             (Outcome::Draw, _) => "would have held the draw".into(),
-            (_, estimate) if estimate.get() >= 0.35 => {
-                format!("looks like holding, with an estimate of {estimate}")
+            (_, estimate) if estimate.is_behind() => {
+                format!("was the best chance, with an estimate of {estimate}")
             }
-            (_, estimate) => format!("was the best chance, with an estimate of {estimate}"),
+            (_, estimate) => format!("looks like holding, with an estimate of {estimate}"),
         };
         let how = if mistake.after == Outcome::Unknown { ", by the estimate," } else { "" };
         format!("{subject} lost the game{how} with move {number}, {with}; {instead} {held}.")

@@ -157,6 +157,14 @@ fn a_review_says_first_that_the_loser_never_got_over_the_opening() {
 }
 
 #[test]
+fn an_opening_that_leaves_a_proved_loss_is_not_called_an_estimate() {
+    let moves = "h8 a1 i8 +2 a15 j8 white g8 k8 l8 j9 a3 j7 a5 j10 a7 j11";
+    let found = answer(&format!("review gomoku {moves} --rule standard"));
+    let summary = found["summary"].as_str().unwrap();
+    assert!(summary.starts_with("White came out of the opening with a proved loss, "), "{summary}");
+}
+
+#[test]
 fn the_usual_first_moves_give_up_little_and_their_mirror_images_are_no_better() {
     for rule in ["renju", "standard"] {
         let found = answer(&format!("review gomoku h8 i9 --rule {rule} --time-limit 0.05"));

@@ -30,6 +30,11 @@ impl Estimate {
         f64::from(self.0) / f64::from(WHOLE)
     }
 
+    /// Whether its player is behind, as after a mistake in an opening: it is 0.35 or less.
+    pub fn is_behind(self) -> bool {
+        self.get() <= 0.35
+    }
+
     /// The same for the other player.
     #[must_use]
     pub fn for_opponent(self) -> Estimate {

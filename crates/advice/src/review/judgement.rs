@@ -14,8 +14,6 @@ const SCALE: [(f64, Fault); 3] =
     [(0.3, Fault::Blunder), (0.2, Fault::Mistake), (0.1, Fault::Inaccuracy)];
 /// A move that leaves this much may well still win, so it is an inaccuracy at worst.
 const AHEAD: f64 = 0.6;
-/// A player with no more than this is behind, as after a mistake in an opening.
-const BEHIND: f64 = 0.35;
 /// A player with no more than this is judged lost.
 const LOST: f64 = 0.2;
 /// A player with no more than this has nothing left to give up.
@@ -173,7 +171,7 @@ impl Course<'_> {
 
     fn handicap(&self, loser: Player) -> Option<Estimate> {
         let mut shares = (self.opening..self.positions.len()).map(|index| self.share(loser, index));
-        let first = shares.next()?.filter(|share| share.get() <= BEHIND)?;
+        let first = shares.next()?.filter(|share| share.is_behind())?;
         let has_recovered = shares.flatten().any(|share| share >= Estimate::LEVEL);
         (!has_recovered && self.positions[0].game().is_five_in_a_row()).then_some(first)
     }
