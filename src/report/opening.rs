@@ -314,6 +314,10 @@ fn judgement_report(opening: &Opening, judgement: &Judgement) -> JudgementReport
         false => String::new(),
     };
     let done = deed(opening, stage, &judgement.actions, "s");
+    let ground = match estimate.is_certain() {
+        true => format!("a proved win for {}", colour(ahead)),
+        false => format!("estimate: {estimate} for Black"),
+    };
     JudgementReport {
         seat,
         player,
@@ -324,9 +328,6 @@ fn judgement_report(opening: &Opening, judgement: &Judgement) -> JudgementReport
         loss,
         mistake,
         better: names(opening, &judgement.better),
-        text: format!(
-            "The {}{later} {done}: {verdict} (estimate: {estimate} for Black).{better}",
-            person(seat)
-        ),
+        text: format!("The {}{later} {done}: {verdict} ({ground}).{better}", person(seat)),
     }
 }

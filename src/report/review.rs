@@ -182,7 +182,7 @@ impl Reporter {
                 == Some(winner);
         let began = if record.opening().is_some() { "came out of the opening" } else { "began" };
         let subject = match review.handicap {
-            Some(share) if share.get() > 0.0 => {
+            Some(share) if !share.is_certain() => {
                 format!("{loser} {began} behind (estimate: {share}), and")
             }
             Some(_) if !is_lost_at_first => format!("{loser} {began} with a proved loss, and"),

@@ -162,6 +162,9 @@ fn an_opening_that_leaves_a_proved_loss_is_not_called_an_estimate() {
     let found = answer(&format!("review gomoku {moves} --rule standard"));
     let summary = found["summary"].as_str().unwrap();
     assert!(summary.starts_with("White came out of the opening with a proved loss, "), "{summary}");
+    let choice = found["opening"]["judgements"].as_array().unwrap().last().unwrap();
+    let choice = choice["text"].as_str().unwrap();
+    assert!(choice.contains("takes White: a mistake (a proved win for Black)."), "{choice}");
 }
 
 #[test]

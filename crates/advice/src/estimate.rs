@@ -35,6 +35,11 @@ impl Estimate {
         self.get() <= 0.35
     }
 
+    /// Whether it is 0 or 1. A guess stops short of those, so only a proved result is.
+    pub fn is_certain(self) -> bool {
+        self.0 == 0 || self.0 == WHOLE
+    }
+
     /// The same for the other player.
     #[must_use]
     pub fn for_opponent(self) -> Estimate {
