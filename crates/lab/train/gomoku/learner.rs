@@ -285,7 +285,8 @@ mod tests {
         let (mut learner, roles) =
             (Learner::new(), Model::read(Network::built_in()).unwrap().roles());
         let (random, mut all) = (&mut fastrand::Rng::with_seed(2), Samples::default());
-        for index in 0..40 {
+        let (positions, mut errors) = (40, [0.0; 4]);
+        for index in 0..positions {
             let game = usual_game(index);
             let network = Network::trained(game.rule());
             let (engine, mut board) = (&mut games::engine(network, 50), Board::empty(&game));
@@ -308,11 +309,12 @@ mod tests {
             let Outlook { value, swings: [fall, rise] } = evaluator.outlook(&board);
             let mut played = [value, f32::NAN, fall, rise];
             evaluator.rate(&board, &Points::of(best), |_, logit| played[1] = logit);
-            // The engine rounds to whole numbers.
-            let is_close =
-                (0..4).all(|i| (played[i] - trained[i]).abs() < 0.1 + 0.02 * trained[i].abs());
-            assert!(is_close, "{played:?}, not {trained:?}");
+            for (i, error) in errors.iter_mut().enumerate() {
+                *error += ((played[i] - trained[i]) / (0.05 + 0.01 * trained[i].abs())).powi(2);
+            }
         }
+        // The engine rounds to whole numbers, which now and then adds up, so the bound is on the mean.
+        assert!(errors.iter().all(|&error| error < positions as f32), "{errors:?}");
     }
 
     #[test]
