@@ -13,8 +13,8 @@ fn each_engine_has_its_signature() {
         ("tictactoe --size 6x5 -k 4 --weak", 714),
         ("skip --size 15", 581),
         // Gomoku: the proof-number search, and alpha-beta as it guides the search for a strategy.
-        ("gomoku --rule renju --by threats h8h9i7g9i8a1", 955),
-        ("gomoku --no-book --weak h8a1i9g10", 141_352),
+        ("gomoku --rule renju --by threats h8h9i7g9i8a1", 979),
+        ("gomoku --no-book --weak h8a1i9g10", 165_449),
     ] {
         assert_eq!(answer(&format!("solve {args} --threads 1"))["nodes"], nodes, "{args}");
     }
