@@ -187,8 +187,7 @@ impl Question {
                 let has_fifths = opening.as_ref().is_some_and(|o| o.rule().most_fifths() > 0);
                 let spare = if has_fifths { self.time() / 5 } else { Duration::ZERO };
                 let analyst = self.analyst(solver, monitor).with_time_limit(self.time() - spare);
-                let mut analyst =
-                    analyst.with_opening(opening.as_ref().map_or(0, |o| o.position().ply()));
+                let mut analyst = analyst.with_opening(self.record.opening_moves());
                 let review =
                     analyst.review(start, moves, |so_far| show(Found::Review(so_far.clone())))?;
                 let judge =

@@ -31,6 +31,8 @@ pub(super) struct Fields {
     opening: Option<String>,
     #[serde(default)]
     pub choices: Vec<(usize, String)>,
+    #[serde(default)]
+    preset: usize,
     to_move: Option<String>,
     columns_from: Option<u8>,
     #[serde(default)]
@@ -110,7 +112,7 @@ impl Fields {
     pub fn record_in(&self, setup: &Setup) -> Result<(Record, Columns), Refusal> {
         let columns = setup.columns();
         play::supports(setup.read(&self.position)?.game())?;
-        let mut record = setup.record(&self.position)?;
+        let mut record = Record { preset: self.preset, ..setup.record(&self.position)? };
         self.moves.iter().try_for_each(|name| record.play_named(columns, name))?;
         record.choices.extend(self.choices(record.end.game())?);
         record.checked_opening()?;

@@ -66,6 +66,7 @@ struct OutlineView {
     about: String,
     assumption: Option<String>,
     is_puzzle: bool,
+    preset: usize,
 }
 
 /// What a link says beside its game.
@@ -317,6 +318,7 @@ fn recorded(record: GameRecord, most_labels: usize) -> Opened {
             about: about.collect::<Vec<_>>().join(", "),
             assumption: record.assumption(),
             is_puzzle: record.property("PUZZLE").is_some(),
+            preset: record.main_line().preset,
         }),
         ..opened.unwrap_or_else(|| Opened::new(&outline, outline.ends().take(1)))
     }

@@ -27,6 +27,8 @@ pub struct ReviewReport {
     summary: String,
     /// That move's place in `moves`, from 1.
     decisive: Option<usize>,
+    /// So many first moves are a set opening, and are not judged.
+    preset: usize,
     accuracy: Accuracy,
     moves: Vec<String>,
     /// How much of the expected result each move gave up.
@@ -129,6 +131,7 @@ impl Reporter {
             losses: review.losses.iter().copied().map(rounded).collect(),
             summary: self.summary(record, review),
             decisive: review.decisive.map(|index| index + 1),
+            preset: if record.opening().is_some() { 0 } else { record.opening_moves() },
             accuracy: Accuracy { x, o },
             moves: moves.iter().map(|&cell| columns.move_name(game, cell)).collect(),
             positions: turns
@@ -180,7 +183,7 @@ impl Reporter {
         let is_lost_at_first = review.outcomes[0].value().is_some()
             && Verdict::new(game, record.start.to_move(), review.outcomes[0]).winner
                 == Some(winner);
-        let began = if record.opening().is_some() { "came out of the opening" } else { "began" };
+        let began = if record.opening_moves() > 0 { "came out of the opening" } else { "began" };
         let subject = match review.handicap {
             Some(share) if !share.is_certain() => {
                 format!("{loser} {began} behind (estimate: {share}), and")
@@ -338,7 +341,9 @@ impl ReviewReport {
             .outcome
             .value
             .map(|_| format!("With perfect play from the start: {}.", first.text));
-        [self.summary.clone()].into_iter().chain(start)
+        let preset = (self.preset > 0)
+            .then(|| format!("The set opening, up to move {}, is not judged.", self.preset));
+        [self.summary.clone()].into_iter().chain(start).chain(preset)
     }
 
     /// If some position has an estimate: a legend, a sign for each position, and a scale.

@@ -125,6 +125,22 @@ fn a_record_is_known_by_its_extension_and_a_name_is_not_moves() {
 }
 
 #[test]
+fn a_review_blames_no_move_of_a_set_opening() {
+    // White leaves a four open with move 8, and Black misses the five with move 9.
+    let faults = |ms: u32| {
+        let opening = ["1,1", "1,6", "2,1", "2,6", "3,1", "6,5", "4,1", "6,3"];
+        let opening = opening.map(|point| format!("{point},{ms}\n")).concat();
+        let psq = format!("Piskvorky 6x6, 11:11, 0\n{opening}3,4,900\n5,1,800\n");
+        let review = run("review gomoku --file - --format json", &psq).ok().json().remove(0);
+        let mistakes = review["mistakes"].as_array().unwrap().iter();
+        let numbers = mistakes.map(|mistake| mistake["number"].as_u64().unwrap());
+        (review["preset"].as_u64().unwrap(), numbers.filter(|&n| n >= 8).collect::<Vec<_>>())
+    };
+    assert_eq!(faults(500), (0, vec![8, 9]));
+    assert_eq!(faults(0), (8, vec![9]));
+}
+
+#[test]
 fn a_review_is_written_as_sgf() {
     let written = run("review gomoku --file - --format sgf --time-limit 0.2", SGF).ok().out;
     let setup = Setup::new(Kind::Gomoku);

@@ -139,6 +139,25 @@ fn points_as_numbers_count_from_each_formats_own_origin() {
     }
 }
 
+#[test]
+fn a_set_opening_is_known_by_its_times_or_its_comments() {
+    for (times, preset) in [
+        (&[0, 0, 0, 900, 0, 70, 0][..], 3),
+        (&[4, 1, 0, 44, 756], 3),
+        (&[800, 0, 0, 900], 0),
+        (&[0, 0, 0, 0], 0),
+        // Quick players, and one tick of a coarse clock.
+        (&[0, 0, 0, 16, 0, 0, 0, 0], 0),
+    ] {
+        let lines: String = (1..).zip(times).map(|(x, ms)| format!("{x},1,{ms}\n")).collect();
+        let read = game(format!("Piskvorky 15x15, 11:11, 0\n{lines}").as_bytes());
+        assert_eq!(read.main_line().preset, preset, "{times:?}");
+        assert_eq!(game(read.to_sgf().unwrap().as_bytes()).main_line().preset, preset);
+    }
+    let sgf = b"(;GM[4]SZ[15];B[aa]C[opening move];W[ab]C[opening move];B[hh]C[0ms];W[hi]C[98ms])";
+    assert_eq!(game(sgf).main_line().preset, 2);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

@@ -20,6 +20,7 @@
  * @property {string[]} [moves]
  * @property {string} [opening]
  * @property {Choices} [choices]
+ * @property {number} [preset]
  * @property {string[]} [only]
  * @property {string} [collection]
  * @property {string[][]} [variations]
@@ -59,6 +60,7 @@
  * @property {string} about
  * @property {string | null} assumption
  * @property {boolean} is_puzzle
+ * @property {number} preset
  *
  * @typedef {object} Opened
  * @property {Identity} identity
@@ -152,6 +154,7 @@
  *
  * @typedef {object} Review
  * @property {string} summary
+ * @property {number} preset
  * @property {Record<Player, number | null>} accuracy
  * @property {Standing[]} positions
  * @property {Mistake[]} mistakes

@@ -211,7 +211,8 @@ function adviceList({ searches }, { game, view }) {
 function summaryOf({ searches: { review } }, view) {
   if (!review) return [];
   const shares = /** @type {const} */ (["X", "O"]).flatMap((side) => (review.accuracy[side] === null ? [] : `${sideName(view, side)} ${percent(review.accuracy[side])}`));
-  const notes = [...(review.opening?.judgements ?? []).map(({ text }) => text), ...(shares.length > 0 ? [`Accuracy: ${shares.join(", ")}.`] : [])];
+  const preset = review.preset > 0 ? [`The set opening, up to move ${review.preset}, is not judged.`] : [];
+  const notes = [...preset, ...(review.opening?.judgements ?? []).map(({ text }) => text), ...(shares.length > 0 ? [`Accuracy: ${shares.join(", ")}.`] : [])];
   return [html("p", {}, review.summary), ...notes.map((text) => html("small", {}, text))];
 }
 

@@ -68,6 +68,14 @@ export class GameRecord {
     return move ? this.continued(game, [...moves, move]) : moves;
   }
 
+  /** How many of the first `moves` are of the record's set opening. @param {readonly string[]} moves */
+  presetOf(moves) {
+    const { names, steps, preset } = this.#outline;
+    let count = 0;
+    for (let step = this.#firstChild[0]; count < preset && names[steps[step]] === moves[count]; step = this.#firstChild[step]) count++;
+    return count;
+  }
+
   /** @param {number} step */
   #children(step) {
     const children = [];

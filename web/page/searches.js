@@ -248,8 +248,9 @@ export class Searches {
  * @param {string[] | null} holding
  * @returns {Record<Name, Question | null>}
  */
-function wanted({ game, view }, holding) {
-  const [here, { puzzle }] = [games.questionOf(game), game];
+function wanted({ game, view, record }, holding) {
+  const [here, { puzzle }, stretch] = [games.questionOf(game), game, games.stretchOf(game)];
+  const preset = stretch.some(games.restartOf) ? 0 : (record?.presetOf(stretch) ?? 0);
   const analyses = games.showsValues(game, view);
   const isOpen = analyses && !view.over;
   return {
@@ -258,7 +259,7 @@ function wanted({ game, view }, holding) {
     advice: isOpen ? here : null,
     ratings: analyses ? here : null,
     holding: isOpen && holding?.length && holding.every((move) => view.legal.some((legal) => legal.move === move)) ? { ...here, only: holding } : null,
-    review: (analyses || (puzzle && !puzzle.isListed)) && game.line.length > 0 ? { ...games.questionOf(game, games.stretchOf(game)), seconds: reviewSeconds(games.stretchOf(game).length) } : null,
+    review: (analyses || (puzzle && !puzzle.isListed)) && game.line.length > 0 ? { ...games.questionOf(game, stretch), preset, seconds: reviewSeconds(stretch.length) } : null,
     attempt: puzzle?.attempt
       ? { game: game.identity, position: puzzle.position, to_move: puzzle.player, moves: [puzzle.attempt], seconds: ATTEMPT_SECONDS }
       : null,

@@ -51,8 +51,8 @@ impl<'a> Analyst<'a> {
         Analyst { notebook, ..self }
     }
 
-    /// In a review, blames none of the first so many `moves`: an opening rule has them aim at a
-    /// level game.
+    /// In a review, blames none of the first so many `moves`: an opening rule or a tournament has
+    /// them aim at a level game.
     #[must_use]
     pub fn with_opening(self, moves: usize) -> Analyst<'a> {
         Analyst { opening: moves, ..self }

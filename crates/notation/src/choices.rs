@@ -64,6 +64,11 @@ impl Record {
         }
     }
 
+    /// How many first moves aim at a level game: an opening rule's stones, or a set opening.
+    pub fn opening_moves(&self) -> usize {
+        self.opening().map_or(self.preset.min(self.moves.len()), |rule| rule.position().ply())
+    }
+
     /// Whose turn it is to move or to choose, by the colour with which they began.
     pub fn actor(&self) -> Player {
         match self.opening() {

@@ -23,6 +23,8 @@ pub struct Record {
     pub opening_rule: Option<OpeningRule>,
     /// The opening's choices, each after so many moves.
     pub choices: Vec<(usize, Action)>,
+    /// So many first moves are a set opening, which a tournament gave to the players.
+    pub preset: usize,
 }
 
 impl Record {
@@ -81,6 +83,7 @@ impl From<Position> for Record {
             start,
             opening_rule: None,
             choices: Vec::new(),
+            preset: 0,
         }
     }
 }

@@ -56,6 +56,14 @@ visit("the notes of a review are saved in every variation", "#game=gomoku&size=6
   assert.match(await save(page), /W\[fd\]C\[White .*W\[fc\]C\[White /s);
 });
 
+visit("a review blames no move of a set opening", "#game=gomoku", async (page) => {
+  const opening = ["1,1", "1,6", "2,1", "2,6", "3,1", "6,5", "4,1", "6,3"].map((point) => `${point},0\n`).join("");
+  await openFile(page, "game.psq", `Piskvorky 6x6, 11:11, 0\n${opening}3,4,900\n5,1,800\n`);
+  await says(page, "#summary", "The set opening, up to move 8, is not judged.");
+  await says(page, "#mistakes", "c3");
+  assert.doesNotMatch(await page.locator("#mistakes").innerText(), /with f4/);
+});
+
 visit("a file takes no rule from the game before it, and its rule and encoding can be chosen", "#game=gomoku&rule=renju&you=X", async (page) => {
   await openFile(page, "no-charset.sgf", sample("no-charset.sgf"));
   await says(page, "[role=alert]", /not UTF-8.*character set/);

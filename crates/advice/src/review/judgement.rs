@@ -96,7 +96,7 @@ pub struct Review {
     pub lapses: Vec<Mistake>,
     /// Who is judged lost at the end.
     pub loser: Option<Player>,
-    /// In gomoku, the loser's expected result after the opening rule's stones, or else at the start,
+    /// In gomoku, the loser's expected result after the opening's stones, or else at the start,
     /// if they were behind there and never drew level.
     pub handicap: Option<Estimate>,
     /// The one of `mistakes` that lost the game for good, by its place in the list of moves.

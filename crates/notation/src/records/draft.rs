@@ -115,9 +115,9 @@ impl Draft {
         self.tree.push(parent, node)
     }
 
-    /// Adds a property to a node, unless it is not wanted. A choice bears on the main line.
+    /// Adds a property to a node, unless it is not wanted. Choices and times show the opening.
     pub fn note(&mut self, node: usize, name: &str, value: &str) {
-        if (self.is_whole || node == ROOT || name == "SWAP") && !self.has_failed() {
+        if (self.is_whole || node == ROOT || matches!(name, "SWAP" | "MS")) && !self.has_failed() {
             self.count(1);
             self.tree[node].add(name, [value]);
         }

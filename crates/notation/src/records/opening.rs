@@ -1,10 +1,13 @@
-//! A record's opening rule and choices, and who laid each of its stones.
+//! A record's set opening, its opening rule and choices, and who laid each of its stones.
 
 use inarow_opening::{Action, OpeningRule};
 use inarow_rules::{Cell, Player, Position};
 
 use super::{game::GameRecord, tree::ROOT};
 use crate::{NotationError, action_name, move_lists::is_start, parse_choice};
+
+/// Piskvork charges each move of a set opening up to 5 ms, and Gomocup's judge charges none.
+const LEAST_THOUGHT_MS: u64 = 10;
 
 /// A stone, and the colour that whoever placed it ended up with.
 pub(crate) struct Placed {
@@ -14,9 +17,23 @@ pub(crate) struct Placed {
 }
 
 impl GameRecord {
+    /// How many first moves c-gomoku-cli marks as its opening, or else took no thought. Times show
+    /// nothing if few of the later moves took any: that is a game of quick players.
+    fn preset(&self) -> usize {
+        let nodes = self.move_nodes.iter().map(|&node| &self.tree[node]);
+        let marked = nodes.clone().take_while(|n| n.comment().starts_with("opening move")).count();
+        let times = nodes.map(|node| node.get("MS")?.parse::<u64>().ok());
+        let quick = times.clone().map_while(|ms| ms.filter(|&ms| ms < LEAST_THOUGHT_MS)).count();
+        let slow = times.filter(|&ms| ms >= Some(LEAST_THOUGHT_MS)).count();
+        if marked == 0 && 4 * slow > self.move_nodes.len() - quick { quick } else { marked }
+    }
+
     /// Gives the main line its opening. A rule that was given must be kept to; the record's own is
     /// dropped where it is not.
     pub(super) fn read_opening(&mut self) -> Result<(), NotationError> {
+        if self.main_line.start == self.start {
+            self.main_line.preset = self.preset();
+        }
         let GameRecord { tree, main_line, move_nodes, .. } = self;
         let given = self.setup.opening();
         if !is_start(&main_line.start) && (given.is_none() || is_start(&self.start)) {
