@@ -24,8 +24,11 @@ impl GameRecord {
         let marked = nodes.clone().take_while(|n| n.comment().starts_with("opening move")).count();
         let times = nodes.map(|node| node.get("MS")?.parse::<u64>().ok());
         let quick = times.clone().map_while(|ms| ms.filter(|&ms| ms < LEAST_THOUGHT_MS)).count();
+        if marked > 0 || quick == 0 {
+            return marked;
+        }
         let slow = times.filter(|&ms| ms >= Some(LEAST_THOUGHT_MS)).count();
-        if marked == 0 && 4 * slow > self.move_nodes.len() - quick { quick } else { marked }
+        if 4 * slow > self.move_nodes.len() - quick { quick } else { 0 }
     }
 
     /// Gives the main line its opening. A rule that was given must be kept to; the record's own is
